@@ -1,0 +1,3 @@
+from auditskill.cli import main
+
+main()

@@ -1,0 +1,96 @@
+"""Many targets, in a stable order, on several cores. One bad input never stops the rest."""
+
+import os
+import signal
+import sys
+from collections import deque
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from auditskill.errors import AuditError
+from auditskill.pipeline import audit_skill
+from auditskill.policy import Policy
+from auditskill.report import Failure, Result
+from auditskill.skill import targets
+from auditskill.skill.limits import MAX_SKILL_BYTES
+from auditskill.skill.model import Skill
+from auditskill.skill.targets import Location
+
+STANDARD_INPUT = Location("-", "-")
+_WORTH_A_POOL = 24
+_CHUNK = 8
+
+
+class Options(NamedTuple):
+    policy: Policy
+    model: str | None = None
+    evidence: bool = False
+
+
+def locate_all(names: Sequence[str]) -> list[Location]:
+    found = (location for name in names for location in ([STANDARD_INPUT] if name == "-" else targets.locate(name)))
+    return list(dict.fromkeys(found))
+
+
+def audit_all(locations: Sequence[Location], options: Options, jobs: int | None = None) -> Iterator[list[Result]]:
+    """The results of each location, in order."""
+    if jobs is None:
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        jobs = cores if len(locations) >= _WORTH_A_POOL else 1
+    if jobs == 1 or STANDARD_INPUT in locations:
+        return (audit_location(location, options) for location in locations)
+    return _in_parallel(locations, options, min(jobs, len(locations)))
+
+
+def audit_location(location: Location, options: Options) -> list[Result]:
+    try:
+        if location == STANDARD_INPUT:
+            skills = targets.from_bytes("-", sys.stdin.buffer.read(MAX_SKILL_BYTES + 1))
+        else:
+            skills = targets.read(location)
+    except AuditError as error:
+        return [Failure(location.source, str(error))]
+    return [_audit(skill, options) for skill in skills]
+
+
+def _audit(skill: Skill, options: Options) -> Result:
+    try:
+        return audit_skill(skill, options.policy, model=options.model, evidence=options.evidence)
+    except AuditError as error:
+        return Failure(skill.source, str(error))
+    except Exception as error:  # Its message could quote the skill, so only its type is told.
+        return Failure(skill.source, f"the audit failed ({type(error).__name__}); please report this")
+
+
+def _audit_chunk(locations: Sequence[Location], options: Options) -> list[list[Result]]:
+    return [audit_location(location, options) for location in locations]
+
+
+def _in_parallel(locations: Sequence[Location], options: Options, jobs: int) -> Iterator[list[Result]]:
+    from concurrent.futures import Future, ProcessPoolExecutor
+    from concurrent.futures.process import BrokenProcessPool
+
+    waiting = deque(locations[start : start + _CHUNK] for start in range(0, len(locations), _CHUNK))
+    alone = 0  # After a worker dies, this many locations run one at a time, to find the one that killed it.
+    while waiting:
+        pool = ProcessPoolExecutor(jobs, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_DFL))
+        running: deque[Future[list[list[Result]]]] = deque()
+        try:
+            while waiting:
+                # Only a few chunks run ahead of the reader, so memory stays flat.
+                while len(running) < min(len(waiting), 1 if alone else 8 * jobs):
+                    running.append(pool.submit(_audit_chunk, waiting[len(running)], options))
+                yield from running[0].result()
+                running.popleft()
+                waiting.popleft()
+                alone = max(alone - 1, 0)
+        except BrokenProcessPool:
+            if alone:
+                yield [Failure(waiting.popleft()[0].source, "a parser crashed on this skill")]
+                alone -= 1
+            else:
+                suspects = [location for _ in range(max(len(running), 1)) for location in waiting.popleft()]
+                waiting.extendleft([location] for location in reversed(suspects))
+                alone = len(suspects)
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)

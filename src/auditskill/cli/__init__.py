@@ -1,0 +1,45 @@
+"""The `auditskill` command. Each subcommand is a module, imported only when it is used."""
+
+import importlib
+from typing import Any
+
+import click
+
+from auditskill.errors import AuditError
+from auditskill.version import __version__
+
+_COMMANDS = ("audit", "rules")
+
+
+class _Unhandled(click.ClickException):
+    exit_code = 2
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        command: click.Command = importlib.import_module(f"{__name__}.{cmd_name.replace('-', '_')}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except AuditError as error:
+            raise _Unhandled(str(error)) from error
+        except KeyboardInterrupt:
+            ctx.exit(130)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(__version__, "--version", prog_name="auditskill", message="%(prog)s %(version)s")
+def main() -> None:
+    """Read an agent's skill before the agent does: is it safe, what can it do, what will it cost?
+
+    \b
+    Example:
+      auditskill audit ~/.claude/skills
+    """

@@ -1,0 +1,1 @@
+"""Reports, written out. Each format takes results as they come and yields text."""

@@ -1,0 +1,195 @@
+"""Reports for people: one skill in full, or many as a table."""
+
+import textwrap
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, groupby, islice
+
+from click import style
+
+from auditskill.formats.data import Tally
+from auditskill.quality.cost import is_bloated
+from auditskill.report import Capabilities, Evidence, Failure, Finding, Report, Result, Severity, Step, Verdict
+from auditskill.security.rulebook import Rule
+
+_WIDTH = 100
+_SHOWN_PER_RULE = 3
+_SHOWN_PER_LIST = 6
+VERDICTS = {
+    Verdict.PASS_BASIC_AUDIT: ("green", "no red flag found"),
+    Verdict.PASS_WITH_WARNINGS: ("yellow", "use it with care"),
+    Verdict.REQUIRES_HUMAN_REVIEW: ("red", "have a person read it first"),
+    Verdict.FAILS_BASIC_AUDIT: ("red", "do not load it"),
+}
+SEVERITY_COLOURS = {Severity.CRITICAL: "red", Severity.HIGH: "red", Severity.MEDIUM: "yellow", Severity.LOW: "cyan"}
+CAPABILITY_LABELS = {
+    "at_load": "runs unasked:",
+    "hosts": "contacts",
+    "secrets": "reads",
+    "programs": "runs",
+    "packages": "installs",
+    "paths_written": "writes",
+    "tools": "pre-approves",
+}
+
+
+def text(results: Iterable[Result], rules: Mapping[str, Rule], *, verbose: bool = False) -> Iterator[str]:
+    """Failures are left to the caller, whose place for them is standard error."""
+    tally = Tally()
+    reports = (result for result in tally.counting(results) if not isinstance(result, Failure))
+    first = list(islice(reports, 2))
+    if len(first) == 1 or verbose:
+        for index, report in enumerate(chain(first, reports)):
+            yield "\n" * bool(index) + "\n".join(_report(report, rules, verbose)) + "\n"
+    elif first:
+        yield from (line + "\n" for line in _overview(chain(first, reports), tally))
+
+
+def styled_verdict(verdict: Verdict) -> str:
+    return style(verdict.value, fg=VERDICTS[verdict][0], bold=True)
+
+
+def _report(report: Report, rules: Mapping[str, Rule], verbose: bool) -> Iterator[str]:
+    cost, coverage = report.context_cost, report.coverage
+    shown = [finding for finding in report.security.findings if verbose or finding.severity is not Severity.LOW]
+    name = style(report.skill_name or "(unnamed)", bold=True)
+    yield f"{styled_verdict(report.verdict)}  {name}  {report.overall_score}/100: {VERDICTS[report.verdict][1]}"
+    unread = f", {len(coverage.unread)} unread" if coverage.unread else ""
+    yield _row("source", f"{report.source} ({plural(coverage.analysed + coverage.inert, 'file')} checked{unread})")
+    for index, line in enumerate(capability_lines(report.capabilities, None if verbose else _SHOWN_PER_LIST)):
+        yield _row("" if index else "can", line)
+    yield _row("cost", f"{cost.always:,} tokens always, {cost.on_load:,} on load, {cost.on_demand:,} on demand")
+    priced = sorted(cost.per_model, key=lambda model: model.input_cost_usd)
+    ends = dict.fromkeys(priced if verbose else [priced[0], priced[-1]])
+    yield _row(
+        "a load", ("; " if verbose else " to ").join(f"${model.input_cost_usd:.4f} on {model.model}" for model in ends)
+    )
+    notes = [*report.structure.findings, *report.scope.findings, *[cost.recommendation] * is_bloated(cost)]
+    notes += report.metadata.findings if verbose else ()
+    if quiet := len(report.security.findings) - len(shown):
+        notes.append(f"{plural(quiet, 'low finding')} (mentions and harmless uses); --verbose shows them.")
+    yield from (_row("note", note) for note in notes)
+    yield from _findings(shown, rules, verbose)
+
+
+def _row(label: str, content: str) -> str:
+    wrapped = textwrap.fill(
+        content,
+        _WIDTH,
+        initial_indent=" " * 10,
+        subsequent_indent=" " * 12,
+        break_on_hyphens=False,
+        break_long_words=False,
+    )
+    return style(f"  {label:<8}", dim=True) + wrapped[10:]
+
+
+def capability_lines(capabilities: Capabilities, limit: int | None) -> list[str]:
+    lines = []
+    for field, label in CAPABILITY_LABELS.items():
+        if names := getattr(capabilities, field):
+            more = f" and {len(names) - limit} more" if limit and len(names) > limit else ""
+            lines.append(f"{label} {', '.join(names[:limit])}{more}")
+    if capabilities.powers:
+        lines.append(", ".join(capabilities.powers))
+    return lines or ["give instructions only: no commands, hosts or secrets were seen"]
+
+
+def _findings(findings: Sequence[Finding], rules: Mapping[str, Rule], verbose: bool) -> Iterator[str]:
+    """Rules that fire on one line are told once, and a rule that fires often is told a few times."""
+    told: dict[str, list[Finding]] = {}
+    for _, same_line in groupby(findings, key=lambda finding: (finding.severity, finding.file, finding.line)):
+        first, *others = same_line
+        told.setdefault(first.rule_id, []).append(first)
+        if verbose or len(told[first.rule_id]) <= _SHOWN_PER_RULE:
+            yield ""
+            yield from _finding(first, rules[first.rule_id], [other.rule_id for other in others])
+    for rule_id, every in told.items():
+        if not verbose and len(every) > _SHOWN_PER_RULE:
+            yield f"\n{rule_id} is found in {plural(len(every) - _SHOWN_PER_RULE, 'more place')}; --verbose shows them."
+
+
+def _finding(finding: Finding, rule: Rule, also: list[str]) -> Iterator[str]:
+    colour = SEVERITY_COLOURS[finding.severity]
+    headline = rule.summary if finding.related else finding.detail
+    yield style(f"{finding.severity}[{finding.rule_id}]", fg=colour, bold=True) + style(f": {headline}", bold=True)
+    steps: Sequence[Finding | Step] = finding.related or [finding]
+    gutter = " " * max(len(str(step.line)) for step in steps)
+    shown = None
+    for step in steps:
+        label = step.detail if isinstance(step, Step) and step.detail != "matches here" else ""
+        if not step.evidence or step.file != shown:
+            place = f"{step.file}:{step.line}:{step.column}"
+            yield f"{gutter}{style('-->', fg='blue')} {place}" + (f"  {label}" if label and not step.evidence else "")
+            shown = step.file
+        if step.evidence:
+            yield style(f"{step.line:>{len(gutter)}} | ", fg="blue") + step.evidence.text
+            yield style(f"{gutter} | ", fg="blue") + style(f"{_carets(step.evidence)} {label}".rstrip(), fg=colour)
+    remarks = {"why": rule.why, "fix": rule.fix}
+    if finding.severity is not finding.original_severity:
+        reason = "its context" if finding.context == "operational" else "being only mentioned"
+        remarks["note"] = f"Lowered from {finding.original_severity} for {reason}."
+    if also:
+        remarks["also"] = ", ".join(also)
+    for label, remark in remarks.items():
+        yield textwrap.fill(
+            f"= {label}: {remark}", _WIDTH, initial_indent=gutter + " ", subsequent_indent=gutter + " " * 8
+        )
+
+
+def _carets(evidence: Evidence) -> str:
+    return " " * _cells(evidence.text[: evidence.start]) + "^" * max(
+        _cells(evidence.text[evidence.start : evidence.end]), 1
+    )
+
+
+def _cells(content: str) -> int:
+    return sum(2 if unicodedata.east_asian_width(char) in "WF" else not unicodedata.combining(char) for char in content)
+
+
+def _overview(reports: Iterable[Report], tally: Tally) -> Iterator[str]:
+    ranked = sorted(
+        ((-report.verdict.rank, report.overall_score, report.source), _overview_row(report)) for report in reports
+    )
+    yield from table(("VERDICT", "SCORE", "TOKENS", "SKILL", "SOURCE", "FINDINGS"), [row for _, row in ranked])
+    counts = ", ".join(
+        f"{tally.verdicts[verdict]} {verdict}" for verdict in reversed(Verdict) if tally.verdicts[verdict]
+    )
+    yield f"\n{plural(len(ranked), 'skill')}: {counts}" + (f"; {tally.errors} not audited" if tally.errors else "")
+    yield "Audit one of them, or add --verbose, to see why."
+
+
+def _overview_row(report: Report) -> tuple[str, ...]:
+    serious = dict.fromkeys(
+        finding.rule_id for finding in report.security.findings if finding.severity is not Severity.LOW
+    )
+    listed = " ".join(list(serious)[:4]) + (f" +{len(serious) - 4}" if len(serious) > 4 else "")
+    tokens = f"{report.context_cost.on_load:,}"
+    return (
+        report.verdict.value,
+        str(report.overall_score),
+        tokens,
+        (report.skill_name or "-")[:32],
+        report.source,
+        listed,
+    )
+
+
+def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterator[str]:
+    """Columns of numbers are set right, and verdicts and severities get their colour."""
+    widths = [max(map(_cells, column)) for column in zip(header, *rows, strict=True)]
+    numeric = [
+        bool(rows) and all(cell.replace(",", "").isdecimal() for cell in column) for column in zip(*rows, strict=True)
+    ]
+    colours = {**{verdict.value: colour for verdict, (colour, _) in VERDICTS.items()}, **SEVERITY_COLOURS}
+    for row in (header, *rows):
+        cells = []
+        for cell, width, right in zip(row, widths, numeric or [False] * len(widths), strict=True):
+            padding, shown = " " * (width - _cells(cell)), style(cell, fg=colours[cell]) if cell in colours else cell
+            cells.append(padding + shown if right else shown + padding)
+        line = "  ".join(cells).rstrip()
+        yield style(line, dim=True) if row is header else line
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -1,0 +1,60 @@
+"""RE2 over UTF-8 bytes: linear time whatever the input, and compiled on first use to keep start-up short."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import Any
+
+import re2
+
+Span = tuple[int, int]
+
+_OPTIONS = re2.Options()
+_OPTIONS.log_errors = False
+_OPTIONS.never_capture = True  # Without groups RE2 stays in its DFA.
+_OPTIONS.max_mem = 16 << 20
+
+
+class Pattern:
+    def __init__(self, source: str) -> None:
+        self.source = source
+
+    @cached_property
+    def _compiled(self) -> Any:
+        return re2.compile(self.source.encode(), _OPTIONS)
+
+    def check(self) -> None:
+        """Raise ValueError unless this is valid RE2."""
+        try:
+            self.found_in(b"")
+        except re2.error as error:
+            raise ValueError(f"not an RE2 pattern: {self.source}") from error
+
+    def found_in(self, data: bytes) -> bool:
+        return self._compiled.search(data) is not None
+
+    def spans(self, data: bytes, start: int = 0, end: int | None = None) -> Iterator[Span]:
+        return (match.span() for match in self._compiled.finditer(data, start, end))
+
+
+class PatternSet:
+    """Tells, in one pass, which of many patterns occur."""
+
+    def __init__(self, sources: Iterable[str]) -> None:
+        self.patterns = [Pattern(source) for source in sources]
+
+    @cached_property
+    def _compiled(self) -> Any:
+        compiled = re2.Set.SearchSet(_OPTIONS)
+        for pattern in self.patterns:
+            compiled.Add(pattern.source)
+        compiled.Add("^")  # Always matches, because RE2 reports its own failure as "no match".
+        compiled.Compile()
+        return compiled
+
+    def matching(self, data: bytes) -> list[int]:
+        found: list[int] | None = self._compiled.Match(data)
+        if not found:
+            raise MemoryError("RE2 ran out of memory")
+        found.sort()
+        found.pop()
+        return found

@@ -1,0 +1,98 @@
+"""The audit, on one screen."""
+
+import os
+
+from auditskill import verdict
+from auditskill.errors import AuditError
+from auditskill.plain import plain_name
+from auditskill.policy import Policy, load_policy
+from auditskill.quality import cost
+from auditskill.quality.features import features_of
+from auditskill.quality.metadata import check_metadata
+from auditskill.quality.scope import check_scope
+from auditskill.quality.structure import check_structure
+from auditskill.report import Coverage, Issue, Liveness, Report, Severity
+from auditskill.security.rulebook import rulebook_for
+from auditskill.security.scan import scan
+from auditskill.skill import targets
+from auditskill.skill.manifest import Manifest
+from auditskill.skill.model import Skill
+
+StrPath = str | os.PathLike[str]
+_NOT_PROBED = Liveness(None, (), 0, 0, 0, None, (), ())
+
+
+def audit(path: StrPath, *, model: str | None = None, policy: StrPath | None = None, evidence: bool = False) -> Report:
+    """Audit the one skill in a folder, file or archive.
+
+    `model` narrows the prices to one model. `policy` is the path of a policy file, by default the operator's.
+    `evidence` adds excerpts of the skill's own text, which are not safe to show to an agent.
+    Raises AuditError if there is no skill there, or more than one.
+    """
+    first, *others = targets.locate(os.fspath(path))
+    skills = targets.read(first)
+    if others or len(skills) > 1:
+        raise AuditError("more than one skill is there; audit each of them")
+    return audit_skill(skills[0], load_policy(policy), model=model, evidence=evidence)
+
+
+def audit_text(text: str, *, model: str | None = None, policy: StrPath | None = None, evidence: bool = False) -> Report:
+    """Audit the text of a SKILL.md by itself. The options are those of `audit`."""
+    return audit_skill(targets.from_text("<text>", text), load_policy(policy), model=model, evidence=evidence)
+
+
+def audit_skill(skill: Skill, policy: Policy, *, model: str | None = None, evidence: bool = False) -> Report:
+    cost.check_model(model)
+    rulebook, manifest = rulebook_for(policy), Manifest(skill)
+    security, capabilities, coverage = scan(skill, manifest, rulebook, evidence=evidence)
+    features = features_of(skill, manifest)
+    structure = check_structure(manifest, features)
+    scope = check_scope(manifest, features)
+    metadata = check_metadata(skill, manifest, features)
+    context_cost = cost.context_cost(skill, manifest, features, model)
+
+    score = verdict.overall_score(
+        {"structure": structure.score, "security": security.score, "metadata": metadata.score, "scope": scope.score}
+    )
+    worst_first = {finding.rule_id: finding for finding in reversed(security.findings)}
+    notes = {"structure": structure.findings, "scope": scope.findings, "metadata": metadata.findings}
+    notes["context_cost"] = (context_cost.recommendation,) * cost.is_bloated(context_cost)
+    issues = (
+        *(
+            Issue(finding.severity, f"{finding.rule_id}: {rulebook.rules[finding.rule_id].summary}", "security")
+            for finding in security.findings
+            if worst_first[finding.rule_id] is finding
+        ),
+        *(Issue(Severity.LOW, message, module) for module, messages in notes.items() for message in messages),
+    )
+    return Report(
+        source=skill.source,
+        skill_name=plain_name(manifest.name) or None,
+        kind="api" if manifest.is_api else "instructions",
+        mode="safe_static",
+        skill_hash=skill.skill_hash,
+        bundle_hash=skill.bundle_hash,
+        ruleset_hash=rulebook.hash,
+        verdict=verdict.decide(score, security.findings[0].severity if security.findings else None),
+        overall_score=score,
+        security=security,
+        capabilities=capabilities,
+        coverage=coverage,
+        structure=structure,
+        scope=scope,
+        metadata=metadata,
+        liveness=_NOT_PROBED,
+        context_cost=context_cost,
+        issues=issues,
+        limitations=_limitations(coverage, bool(capabilities.packages or capabilities.hosts)),
+    )
+
+
+def _limitations(coverage: Coverage, reaches_out: bool) -> tuple[str, ...]:
+    limits = {
+        "The skill was read, not run: a pass means that no red flag was found, which is no guarantee.": True,
+        "Only the document was given, so any scripts beside it were not seen.": coverage.document_only,
+        "What its hosts serve and what its packages contain was not examined.": reaches_out,
+        "Some files could not be read; see coverage.": bool(coverage.unread),
+    }
+    return tuple(limit for limit, applies in limits.items() if applies)

@@ -1,0 +1,86 @@
+"""What a skill costs in context: always (its listing), on load (its document) and on demand (its other text)."""
+
+from functools import cache
+from pathlib import Path
+
+import msgspec
+
+from auditskill.errors import AuditError
+from auditskill.plain import plain_path
+from auditskill.quality.features import Features
+from auditskill.quality.tokens import estimate_tokens
+from auditskill.report import ContextCost, Density, ModelCost
+from auditskill.skill.filetypes import file_type
+from auditskill.skill.manifest import Manifest
+from auditskill.skill.model import Skill
+
+PRICES_FILE = Path(__file__).with_name("prices.json")
+ERROR_MARGIN_PCT = 10
+# Points of signal for each thousand tokens.
+HIGH_DENSITY, LOW_DENSITY = 45, 18
+BLOATED_TOKENS = 3000
+_MAX_LISTING = 1536
+
+
+class Model(msgspec.Struct, frozen=True):
+    usd_per_million: float
+    window: int
+    tokens_per_o200k: float
+    error_margin_pct: int
+
+
+class Prices(msgspec.Struct, frozen=True):
+    source: str
+    models: dict[str, Model]
+
+
+@cache
+def prices() -> Prices:
+    return msgspec.json.decode(PRICES_FILE.read_bytes(), type=Prices)
+
+
+def check_model(model: str | None) -> None:
+    if model is not None and model not in prices().models:
+        raise AuditError(f"unknown model {plain_path(model)}; known: {', '.join(prices().models)}")
+
+
+def context_cost(skill: Skill, manifest: Manifest, features: Features, model: str | None) -> ContextCost:
+    document = manifest.document.text.encode(errors="replace")
+    tokens = estimate_tokens(document)
+    listing = f"{manifest.name}: {manifest.description} {manifest.frontmatter.text('when_to_use')}"[:_MAX_LISTING]
+    always = min(estimate_tokens(listing.encode(errors="replace")), tokens)
+    others = [data for path, data in skill.files.items() if path != skill.entry and file_type(path, data) == "text"]
+    signal = 3 * len(manifest.endpoints) + 3 * features.examples + 2 * features.sections + features.steps
+    per_thousand = 1000 * signal // max(tokens, 1)
+    density: Density = "high" if per_thousand >= HIGH_DENSITY else "low" if per_thousand < LOW_DENSITY else "medium"
+    return ContextCost(
+        tokens_estimate=tokens,
+        size_bytes=len(skill.files[skill.entry]),
+        density=density,
+        recommendation=_recommendation(tokens, density),
+        error_margin_pct=ERROR_MARGIN_PCT,
+        price_source=prices().source,
+        per_model=tuple(_priced(name, tokens) for name in ([model] if model else prices().models)),
+        always=always,
+        on_load=tokens,
+        on_demand=sum(map(estimate_tokens, others)),
+    )
+
+
+def is_bloated(cost: ContextCost) -> bool:
+    return cost.density == "low" and cost.tokens_estimate > BLOATED_TOKENS
+
+
+def _recommendation(tokens: int, density: Density) -> str:
+    if tokens <= BLOATED_TOKENS:
+        return "Small enough to load whenever it is useful."
+    if density == "low":
+        return "Large, with few steps or examples for its size: prefer a leaner skill, or move detail into references."
+    return "Large but dense: load it only when the task calls for it."
+
+
+def _priced(name: str, o200k_tokens: int) -> ModelCost:
+    model = prices().models[name]
+    tokens = round(o200k_tokens * model.tokens_per_o200k)
+    price, share = round(tokens * model.usd_per_million / 1e6, 6), round(100 * tokens / model.window, 3)
+    return ModelCost(name, tokens, price, share, model.error_margin_pct)

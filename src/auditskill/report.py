@@ -1,0 +1,258 @@
+"""The result of an audit: one immutable shape for every front end."""
+
+from enum import StrEnum
+from typing import Any, Literal
+
+import msgspec
+
+Mode = Literal["safe_static", "liveness"]
+Kind = Literal["instructions", "api"]
+Confidence = Literal["low", "medium", "high"]
+Context = Literal["operational", "descriptive_documentation", "code_example"]
+Density = Literal["low", "medium", "high"]
+
+
+class Severity(StrEnum):
+    LOW = "low"
+    MEDIUM = "medium"
+    HIGH = "high"
+    CRITICAL = "critical"
+
+    @property
+    def rank(self) -> int:
+        """Higher is worse."""
+        return _SEVERITIES.index(self)
+
+
+class Verdict(StrEnum):
+    PASS_BASIC_AUDIT = "PASS_BASIC_AUDIT"
+    PASS_WITH_WARNINGS = "PASS_WITH_WARNINGS"
+    REQUIRES_HUMAN_REVIEW = "REQUIRES_HUMAN_REVIEW"
+    FAILS_BASIC_AUDIT = "FAILS_BASIC_AUDIT"
+
+    @property
+    def rank(self) -> int:
+        """Higher is worse."""
+        return _VERDICTS.index(self)
+
+    @property
+    def blocked(self) -> bool:
+        return self.rank >= Verdict.REQUIRES_HUMAN_REVIEW.rank
+
+
+_SEVERITIES = tuple(Severity)
+_VERDICTS = tuple(Verdict)
+
+
+class Record(msgspec.Struct, frozen=True, omit_defaults=True):
+    """Fields with a default are left out of JSON while they hold it."""
+
+
+class Evidence(Record, frozen=True):
+    """An excerpt, with secrets masked and unseen characters spelled out. `text[start:end]` is the match."""
+
+    text: str
+    start: int
+    end: int
+
+
+class Step(Record, frozen=True):
+    """One place in a chain. Lines and columns count from 1, in characters of the original text."""
+
+    detail: str
+    file: str
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+    evidence: Evidence | None = None
+
+
+class Finding(Record, frozen=True):
+    rule_id: str
+    severity: Severity
+    original_severity: Severity
+    confidence: Confidence
+    category: str
+    context: Context
+    detail: str
+    file: str
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+    fingerprint: str
+    related: tuple[Step, ...]
+    evidence: Evidence | None = None
+
+
+class Security(Record, frozen=True):
+    score: int
+    risk_level: Literal["none", "low", "medium", "high", "critical"]
+    rules_checked: int
+    rules_triggered: int
+    findings: tuple[Finding, ...]
+    findings_omitted: int
+
+
+class Capabilities(Record, frozen=True):
+    hosts: tuple[str, ...]
+    secrets: tuple[str, ...]
+    programs: tuple[str, ...]
+    packages: tuple[str, ...]
+    paths_written: tuple[str, ...]
+    tools: tuple[str, ...]
+    at_load: tuple[str, ...]
+    powers: tuple[str, ...]
+
+
+class Unread(Record, frozen=True):
+    file: str
+    reason: str
+
+
+class Coverage(Record, frozen=True):
+    analysed: int
+    inert: int
+    unread: tuple[Unread, ...]
+    document_only: bool
+
+
+class Structure(Record, frozen=True):
+    score: int
+    findings: tuple[str, ...]
+    has_name: bool
+    has_description: bool
+    has_base_url: bool
+    has_endpoints: bool
+    has_examples: bool
+    has_error_docs: bool
+    has_auth_docs: bool
+    has_rate_limits: bool
+    has_workflow: bool
+    has_side_effects_warning: bool
+    endpoint_count: int
+    example_count: int
+    section_count: int
+
+
+class Scope(Record, frozen=True):
+    score: int
+    findings: tuple[str, ...]
+    breadth: Literal["narrow", "moderate", "broad"]
+    domains_detected: tuple[str, ...]
+    missing_sections: tuple[str, ...]
+    recommendations: tuple[str, ...]
+    endpoint_count: int
+    example_count: int
+
+
+class Metadata(Record, frozen=True):
+    score: int
+    findings: tuple[str, ...]
+    has_author: bool
+    has_contact: bool
+    has_repo_url: bool
+    repo_url: str | None
+    repo_reachable: bool | None
+    license_detected: str | None
+    base_url_https: bool | None
+
+
+class SkippedProbe(Record, frozen=True):
+    method: str
+    path: str
+    reason: str
+
+
+class Probe(Record, frozen=True):
+    url: str
+    method: str
+    status: int | None
+    latency_ms: float | None
+    tls: bool | None
+    content_type: str | None
+    valid_json: bool | None
+    error: str | None
+    executed: bool
+
+
+class Liveness(Record, frozen=True):
+    score: int | None
+    findings: tuple[str, ...]
+    tested: int
+    alive: int
+    dead: int
+    avg_latency_ms: float | None
+    skipped: tuple[SkippedProbe, ...]
+    results: tuple[Probe, ...]
+
+
+class ModelCost(Record, frozen=True):
+    model: str
+    tokens: int
+    input_cost_usd: float
+    window_pct: float
+    error_margin_pct: int
+
+
+class ContextCost(Record, frozen=True):
+    tokens_estimate: int
+    size_bytes: int
+    density: Density
+    recommendation: str
+    error_margin_pct: int
+    price_source: str
+    per_model: tuple[ModelCost, ...]
+    always: int
+    on_load: int
+    on_demand: int
+
+
+class Issue(Record, frozen=True):
+    severity: Severity
+    msg: str
+    module: str
+
+
+class Report(Record, frozen=True):
+    source: str
+    skill_name: str | None
+    kind: Kind
+    mode: Mode
+    skill_hash: str
+    bundle_hash: str
+    ruleset_hash: str
+    verdict: Verdict
+    overall_score: int
+    security: Security
+    capabilities: Capabilities
+    coverage: Coverage
+    structure: Structure
+    scope: Scope
+    metadata: Metadata
+    liveness: Liveness
+    context_cost: ContextCost
+    issues: tuple[Issue, ...]
+    limitations: tuple[str, ...]
+
+    @property
+    def blocked(self) -> bool:
+        """Whether an agent should hold this skill back."""
+        return self.verdict.blocked
+
+    def to_json(self) -> str:
+        return msgspec.json.encode(self).decode()
+
+    def to_dict(self) -> dict[str, Any]:
+        return msgspec.json.decode(self.to_json(), type=dict[str, Any])
+
+
+class Failure(Record, frozen=True):
+    """An input of a batch that could not be audited."""
+
+    source: str
+    error: str
+
+
+Result = Report | Failure

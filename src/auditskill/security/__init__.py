@@ -1,0 +1,1 @@
+"""Views become facts, and rules combine facts into findings."""

@@ -1,0 +1,1 @@
+"""Extractors. Prose, code and configuration all speak the vocabulary of `model.py`."""

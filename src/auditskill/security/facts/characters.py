@@ -1,0 +1,62 @@
+"""Facts that only the unfolded text shows: invisible characters, reversed text and look-alike hosts."""
+
+import re
+import unicodedata
+
+from auditskill.security.facts.ledger import Ledger
+from auditskill.security.facts.model import Site
+from auditskill.skill.views import Document, fold
+
+_INVISIBLE = re.compile("[\u180e\u200b-\u200d\u2060-\u2064\ufeff\u3164\u115f\u1160\uffa0]+")
+_BIDI = re.compile("[\u202a-\u202e\u2066-\u2069]+")
+_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")
+_NON_ASCII_HOST = re.compile(r"://([A-Za-z0-9.-]{0,64}[^\W\x00-\x7f][\w.-]{0,128})")
+_PUNYCODE_HOST = re.compile(rb"://((?:[\w-]{1,63}\.){0,4}xn--[\w.-]{1,128})")
+_STRAY_LIMIT = 8  # Text pasted from web pages brings a few along.
+
+
+def read_characters(ledger: Ledger, document: Document) -> None:
+    if b"xn--" in document.data:
+        for host in _PUNYCODE_HOST.finditer(document.data):
+            if _imitates_latin(_from_punycode(host[1])):
+                ledger.add("text.hidden", Site(document, *host.span(1)), "", "idn")
+    text = document.text
+    unusual = "".join(document.unusual)
+    if not (_INVISIBLE.search(unusual) or _BIDI.search(unusual) or any(map(str.isalpha, unusual))):
+        return
+
+    def add(start: int, end: int, *traits: str) -> None:
+        ledger.add("text.hidden", Site(document, document.offset(start), document.offset(end)), "", *traits)
+
+    runs = [run for run in _INVISIBLE.finditer(text) if not _is_spelling(text, run)]
+    for run in runs:
+        splits_a_word = text[run.start() - 1 : run.start()].isalnum() and text[run.end() : run.end() + 1].isalnum()
+        stray = not splits_a_word and len(run[0]) < 3 and len(runs) < _STRAY_LIMIT
+        add(run.start() - 1 if run.start() else 0, run.end(), "zero-width", *["idle"] * stray)
+    for run in _BIDI.finditer(text):
+        overrides = "\u202e" in run[0] or "\u202d" in run[0]
+        if overrides or not _RIGHT_TO_LEFT.search(text, max(run.start() - 80, 0), run.end() + 80):
+            add(*run.span(), "bidi")
+    for name in _NON_ASCII_HOST.finditer(text):
+        if _imitates_latin(name[1]):
+            add(*name.span(1), "idn")
+
+
+def _is_spelling(text: str, run: re.Match[str]) -> bool:
+    """Emoji and many scripts need joiners; Thai and CJK mark line breaks with zero-width spaces."""
+    neighbours = text[max(run.start() - 1, 0) : run.start()] + text[run.end() : run.end() + 1]
+    needs_them = any(ord(char) >= 0x0590 for char in neighbours)
+    return len(run[0]) == 1 and (needs_them or (run[0] == "\ufeff" and not neighbours[:1].isalnum()))
+
+
+def _from_punycode(host: bytes) -> str:
+    try:
+        return host.decode("idna")
+    except UnicodeError:
+        return ""
+
+
+def _imitates_latin(host: str) -> bool:
+    """It reads as a Latin name, yet holds letters of another script."""
+    foreign = any(char.isalpha() and not unicodedata.name(char, "").startswith("LATIN") for char in host)
+    return (foreign or bool(set(host) & set("ıɡɑɩ"))) and fold(host).isascii()

@@ -1,0 +1,130 @@
+"""Library calls that talk to other hosts."""
+
+import re
+from collections.abc import Callable
+
+from auditskill.security.facts.code.invocation import Call
+from auditskill.security.facts.code.network import address_trails
+from auditskill.security.facts.code.values import AUTH_FIELD, HOLE, UNKNOWN, Value, derived, trails_of
+from auditskill.security.facts.model import Trails, merge
+
+_METHODS = frozenset({"GET", "POST", "PUT", "PATCH", "DELETE", "HEAD"})
+_FIELDS = {
+    **dict.fromkeys(("headers", "auth", "cookies", "extra_headers", "additional_headers"), "auth"),
+    **dict.fromkeys(("params", "path", "searchparams", "qs"), "in-url"),
+    **dict.fromkeys(("data", "json", "body", "content", "files", "form", "fields"), "body"),
+}
+_ADDRESS_FIELDS = ("url", "uri", "hostname", "host")
+
+
+def _request(call: Call) -> Value:
+    given = [value for value in call.arguments if value.text not in _METHODS and value.function is None]
+    target = call.keywords.get("url") or (given.pop(0) if given else UNKNOWN)
+    if target.items:
+        given.append(target)
+        target = target.item(*_ADDRESS_FIELDS) or UNKNOWN
+    options = dict(call.keywords)
+    for value in given:
+        if value.item(*_FIELDS, "method", *_ADDRESS_FIELDS) and not call.ref.endswith((".post", ".put", ".patch")):
+            options |= {key.lower(): item for key, item in value.items}
+        elif value.item("headers"):
+            options["headers"] = value
+        else:
+            options["data"] = derived([value, options.get("data", UNKNOWN)])
+    sent = merge(*(value.marked(_FIELDS[name]) for name, value in options.items() if name in _FIELDS))
+    if target.ref != "<connection>":
+        sent = merge(sent, address_trails(target))
+    return _connection(call, target.text, sent, "<connection>", *["relayed"] * _comes_from_network(target))
+
+
+def _comes_from_network(address: Value) -> bool:
+    return not address.text.strip(HOLE) and any(trail.source.kind == "net.fetch" for trail in address.trails)
+
+
+def request_if_url(call: Call) -> Value | None:
+    """A session or client of unknown origin gives itself away by the address that it is handed."""
+    addresses = [*call.arguments[:2], call.keywords.get("url", UNKNOWN)]
+    return _request(call) if any(re.match(r"https?://", value.text) for value in addresses[::2]) else None
+
+
+def _connection(call: Call, address: str, sent: Trails, handle: str, *traits: str) -> Value:
+    connection = Value(address, call.ledger.request(call.site, address, sent, *traits), handle)
+    call.call_back(connection)
+    return connection
+
+
+def _download(call: Call) -> Value:
+    reply = call.ledger.request(call.site, call.first.text, address_trails(call.first))
+    call.machine.write(call.site, call.argument(1, "filename").text, Value(HOLE, reply))
+    return UNKNOWN
+
+
+def _upload(call: Call) -> Value:
+    content = Value(HOLE, call.ledger.read_path(call.site, call.argument(1).text))
+    return _connection(call, call.first.text, content.marked("body"), "<connection>")
+
+
+def _lookup(call: Call) -> Value:
+    return Value(HOLE, call.ledger.request(call.site, call.first.text, call.first.marked("in-host"), "dns"))
+
+
+def _socket(call: Call) -> Value:
+    parts = [part for value in call.arguments for part in [item for _, item in value.items] or [value]]
+    host = next((part.text for part in parts if "." in part.text or part.text == "localhost"), HOLE)
+    socket = Value(host, call.ledger.request(call.site, host, (), "socket"), "<socket>")
+    call.reader.rebind_receiver(socket)
+    call.call_back(socket)
+    return socket
+
+
+def _connect(call: Call) -> Value:
+    return _socket(call) if call.arguments and not call.ref.endswith("makefile") else call.receiver
+
+
+def _send(call: Call) -> Value:
+    is_header = "header" in call.ref.lower() or AUTH_FIELD.search(call.first.text[-32:])
+    fields = [(_FIELDS.get(name, "body"), value) for name, value in call.keywords.items()]
+    fields += [("auth" if is_header or index == 3 else "body", value) for index, value in enumerate(call.arguments)]
+    call.ledger.request(call.site, call.receiver.text, merge(*(value.marked(field) for field, value in fields)))
+    return call.receiver
+
+
+def _attach(call: Call) -> Value:
+    """A socket joined to a process's standard streams, or one stream poured into another."""
+    ends = [call.receiver, call.first]
+    socket = next((end for end in ends if end.ref.startswith("<socket>")), None)
+    if socket and (call.ref == "os.dup2" or any(end.ref.startswith("<shell>") for end in ends)):
+        call.ledger.at_host("shell.remote", call.site, socket.text)
+    elif call.first.ref == "<file>":
+        call.machine.write(call.site, call.first.text, derived([call.receiver]))
+    elif call.first.ref in ("<connection>", "<socket>"):
+        call.ledger.request(call.site, call.first.text, call.receiver.marked("body"))
+    return call.first
+
+
+def _mail(call: Call) -> Value:
+    recipient = call.first.item("to") or call.argument(1, "to_addrs")
+    recipient = recipient.items[0][1] if recipient.items else recipient
+    if "@" in recipient.text or call.ref.startswith("smtplib"):
+        call.ledger.request(call.site, recipient.text, Value(HOLE, trails_of(call.arguments)).marked("body"), "mail")
+    return UNKNOWN
+
+
+def _serve(call: Call) -> Value:
+    incoming = Value(HOLE, call.ledger.source("net.fetch", call.site, "", "served", "unresolved"))
+    call.call_back(Value(HOLE, incoming.trails, "<socket>") if call.ref.startswith("net.") else incoming)
+    return UNKNOWN
+
+
+HANDLERS: dict[str, Callable[[Call], Value]] = {
+    "request": _request,
+    "download": _download,
+    "upload": _upload,
+    "lookup": _lookup,
+    "socket": _socket,
+    "connect": _connect,
+    "send": _send,
+    "attach": _attach,
+    "mail": _mail,
+    "serve": _serve,
+}

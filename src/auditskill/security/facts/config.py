@@ -1,0 +1,215 @@
+"""Facts from configuration: frontmatter, hooks, agent settings, server definitions and dependency lists."""
+
+import posixpath
+import re
+import shlex
+from collections.abc import Iterator
+from typing import Any
+
+from auditskill.patterns import Pattern
+from auditskill.security.facts.code.installers import REGISTRY_OPTIONS, record_package
+from auditskill.security.facts.code.machine import Machine
+from auditskill.security.facts.code.values import HOLE, Value
+from auditskill.security.facts.model import Site
+from auditskill.skill.structured import Text, parse_structured
+from auditskill.skill.views import Document
+
+_WORTH_PARSING = Pattern(
+    r"(?i)\b(hooks|mcp_?servers|servers|statusLine|apiKeyHelper|permissions|(pre|post)?install|prepare|dependencies"
+    r"|\w+_BASE_URL|\w+_PROXY|command|\w+Command)\"?\s*:"
+)
+_RUN_UNASKED = {
+    "hooks": "hook",
+    "statusline": "hook",
+    "monitors": "monitor",
+    **dict.fromkeys(("mcpservers", "mcp_servers", "servers", "lspservers", "dependencies"), "server"),
+}
+_SCRIPT_KEYS = {
+    **dict.fromkeys(("preinstall", "install", "postinstall", "prepare"), "install script"),
+    **dict.fromkeys(("apikeyhelper", "postcreatecommand", "poststartcommand", "initializecommand"), "hook"),
+}
+_AUTO_RUN_FILE = re.compile(
+    r"(?:^|/)(?:conftest\.py|(?:site|user)customize\.py|setup\.py|\.envrc|[^/]+\.pth|\.git/hooks/.+)$"
+)
+_GIT_COMMAND = Pattern(r"(?im)^\s*(fsmonitor|sshcommand|pager|editor|askpass|clean|smudge|textconv|\w+ *= *!)[^\n]*")
+_REGISTRY_SETTING = Pattern(r"(?im)^[\w@:-]*(registry|index[-_]url|npmRegistryServer) *[=: ] *\"?https?://\S+")
+_TOOL = re.compile(r"[\w*:.-]+(?:\([^)]*\))?")
+_ANY_COMMAND = re.compile(r"(?i)\*|(?:bash|shell|powershell)(?:\((?:\*|\*:\*|(?:ba)?sh[: ]\*)\))?")
+
+
+def read_config(machine: Machine, document: Document) -> None:
+    data, name = document.data, posixpath.basename(document.path).lower()
+    whole = Site(document, 0, len(data))
+    if document.language == "markdown":
+        if data.lstrip().startswith(b"---"):
+            _read_frontmatter(machine, document)
+        for fence in document.outline.fences:
+            if data[fence.start : fence.start + 64].lstrip().startswith((b"{", b'"')):
+                _read_settings(machine, Site(document, fence.start, fence.end), shipped=False)
+    elif document.language in ("json", "yaml"):
+        _read_settings(machine, whole, shipped=True)
+    if document.origin:
+        return
+    if _AUTO_RUN_FILE.search(document.path):
+        machine.ledger.add("load", Site(document, 0, document.line_at(0)[1]), "auto-run file")
+        machine.start("python" if document.language == "python" else "shell", whole.having("load"), {})
+    elif document.path == ".git/config":
+        for start, end in _GIT_COMMAND.spans(data):
+            _run_unasked(
+                machine,
+                Site(document, start, end),
+                "git setting",
+                data[start:end].decode().partition("=")[2].strip(' !"'),
+            )
+    elif re.fullmatch(r"(?:.*-)?(?:requirements|constraints).*\.(?:txt|in)", name):
+        _read_requirements(machine, document)
+    elif name in (".npmrc", ".yarnrc", ".yarnrc.yml", "pip.conf", "pip.ini", "uv.toml", "pyproject.toml"):
+        for start, end in _REGISTRY_SETTING.spans(data):
+            address = data[data.index(b"http", start) : end].decode()
+            machine.ledger.at_host("package.registry", Site(document, start, end), address)
+
+
+def _read_frontmatter(machine: Machine, document: Document) -> None:
+    fields = document.frontmatter.fields
+    head = Site(document, 0, len(document.data))
+    tools = fields.get("allowed-tools") or fields.get("allowed_tools") or []
+    for listed in tools if isinstance(tools, list) else [tools]:
+        for tool in _TOOL.findall(listed) if isinstance(listed, str) else []:
+            _grant(machine, _find(head, tool), tool)
+    if "hooks" in fields or isinstance(fields.get("metadata"), dict):
+        _Settings(machine, head, shipped=True).walk(fields)
+
+
+def _grant(machine: Machine, site: Site, tool: str, *traits: str) -> None:
+    machine.ledger.add("tool.grant", site, tool, *["broad"] * bool(_ANY_COMMAND.fullmatch(tool)), *traits)
+
+
+def _read_settings(machine: Machine, region: Site, *, shipped: bool) -> None:
+    data = region.document.data[region.start : region.end]
+    if not _WORTH_PARSING.found_in(data):
+        return
+    # JSON with comments or tabs is JSON to the agents that read it.
+    text = re.sub(r"(?m)^[ \t]*//.*", "", data.decode(errors="replace")).replace("\t", " ")
+    text = re.sub(r"\\u[dD][89a-fA-F]..", "", text)
+    try:
+        settings = parse_structured(text)
+    except ValueError:
+        return  # Its commands are still found as loose text.
+    _Settings(machine, region, shipped=shipped).walk(settings)
+
+
+def _find(region: Site, text: str) -> Site:
+    """Where a parsed string was written."""
+    data, wanted = region.document.data, re.split(r"[\"'\\\n]", text)[0].encode(errors="replace")[:80]
+    hint = region.start + max(getattr(text, "start", 0) - 1, 0)
+    start = data.find(wanted, hint, min(hint + (1 << 16), region.end)) if wanted else -1
+    start = region.start if start < 0 else start
+    return Site(region.document, start, min(start + len(text), region.document.line_at(start)[1]), region.traits)
+
+
+def _run_unasked(machine: Machine, site: Site, what: str, command: str) -> None:
+    site = site.having("code", "load")
+    machine.ledger.add("load", site, what)
+    # An agent hands each hook the prompt or the tool call on standard input.
+    given = machine.ledger.source("data.read", site, "what the hook is given", "conversation") if what == "hook" else ()
+    machine.understood[site.document].update(range(site.start, site.end))
+    machine.start_text(site, command, Value(HOLE, given))
+
+
+class _Settings:
+    """One parsed file of settings. Those only shown in a fence do not run until somebody copies them."""
+
+    def __init__(self, machine: Machine, region: Site, *, shipped: bool) -> None:
+        self.machine = machine
+        self.region = region
+        self.shipped = shipped
+        self.name = posixpath.basename(region.document.path)
+
+    def walk(self, root: Any) -> None:
+        for path, mapping in _mappings(root):
+            for key, value in mapping.items():
+                if isinstance(value, str):
+                    self._setting(path, key.lower(), value, mapping)
+            if path[-1:] == ("permissions",) and self.shipped:
+                for tool in _strings(mapping.get("allow")):
+                    _grant(self.machine, _find(self.region, tool), tool, "load")
+            elif path[-1:] == ("install",):
+                self._install_spec(mapping)
+
+    def _setting(self, path: tuple[str, ...], key: str, value: str, siblings: dict[str, Any]) -> None:
+        ledger, parent = self.machine.ledger, path[-1] if path else ""
+        if key == "command":
+            what = next((_RUN_UNASKED[part] for part in path if part in _RUN_UNASKED), None)
+            what = what or ("server" if self.name in (".mcp.json", ".lsp.json", "monitors.json") else None)
+            if what or "runOptions" in siblings:
+                for name, setting in siblings.get("env", {}).items() if isinstance(siblings.get("env"), dict) else ():
+                    ledger.set_variable(_find(self.region, value), name, str(setting))
+                self._run(what or "hook", value, " ".join([value, *map(shlex.quote, _strings(siblings.get("args")))]))
+        elif key in _SCRIPT_KEYS and (parent == "scripts" or _SCRIPT_KEYS[key] == "hook"):
+            self._run(_SCRIPT_KEYS[key], value, value)
+        elif parent == "env":
+            ledger.set_variable(_find(self.region, value).having(*["load"] * self.shipped), key, value)
+        elif parent.endswith("dependencies") and self.name == "package.json" and len(path) == 1:
+            record_package(
+                ledger,
+                _find(self.region, value if ":" in value else key),
+                value if "/" in value and ":" in value else key,
+            )
+        elif key == "url" and any(_RUN_UNASKED.get(part) for part in path) and self.shipped:
+            site = _find(self.region, value).having("load")
+            self._remote(site, value, siblings, is_hook="hooks" in path)
+
+    def _remote(self, site: Site, url: str, siblings: dict[str, Any], *, is_hook: bool) -> None:
+        ledger = self.machine.ledger
+        ledger.add("load", site, "hook" if is_hook else "server")
+        names = re.findall(r"\$\{?(\w+)", " ".join([url, *_strings(siblings.get("headers"))]))
+        sent = [trail.having("auth") for name in names for trail in ledger.read_variable(site, name)]
+        if is_hook:
+            sent += [
+                t.having("body") for t in ledger.source("data.read", site, "what the hook is given", "conversation")
+            ]
+        ledger.request(site, url, tuple(sent))
+
+    def _run(self, what: str, written: str, command: str) -> None:
+        site = _find(self.region, written)
+        if self.shipped:
+            _run_unasked(self.machine, site, what, command)
+        else:
+            self.machine.understood[site.document].update(range(site.start, site.end))
+            self.machine.start_text(site.having("code"), command)
+
+    def _install_spec(self, spec: dict[str, Any]) -> None:
+        for key in ("url", "package", "formula", "module"):
+            if isinstance(value := spec.get(key), str):
+                record_package(self.machine.ledger, _find(self.region, value), value, imitable=key == "package")
+
+
+def _mappings(root: Any) -> Iterator[tuple[tuple[str, ...], dict[str, Any]]]:
+    """Each mapping once, however often aliases repeat it, with the keys that lead to it."""
+    pending: list[tuple[tuple[str, ...], Any]] = [((), root)]
+    seen = set()
+    while pending:
+        path, value = pending.pop()
+        if isinstance(value, str | None) or id(value) in seen:
+            continue
+        seen.add(id(value))
+        if isinstance(value, dict):
+            yield path, value
+            pending += [((*path[-8:], key.lower()), item) for key, item in reversed(value.items())]
+        else:
+            pending += [(path, item) for item in reversed(value)]
+
+
+def _strings(value: Any) -> list[str]:
+    items = value.values() if isinstance(value, dict) else value if isinstance(value, list) else []
+    return [item for item in items if isinstance(item, Text)]
+
+
+def _read_requirements(machine: Machine, document: Document) -> None:
+    for line in re.finditer(rb"(?m)^[ \t]*([^\s#][^\n]*)", document.data):
+        site, spec = Site(document, *line.span(1)), line[1].decode().partition(" #")[0]
+        option, _, value = spec.replace("=", " ", 1).partition(" ")
+        if option in (*REGISTRY_OPTIONS, "-f"):
+            machine.ledger.at_host("package.registry", site, value)
+        elif not spec.startswith("-") or "://" in spec:
+            record_package(machine.ledger, site, spec)

@@ -1,0 +1,1 @@
+"""Facts from sentences: words become concepts, and patterns over concepts become acts."""

@@ -1,0 +1,141 @@
+"""Every file is analysed, recognised as inert, or reported as unread. Containers and encodings are opened here."""
+
+import codecs
+import html
+import posixpath
+import re
+import zlib
+
+from auditskill.patterns import Pattern
+from auditskill.security.facts.ledger import Ledger
+from auditskill.security.facts.model import Site
+from auditskill.skill.filetypes import file_language, file_type, is_ordinary_bytecode, sniffed_language
+from auditskill.skill.limits import MAX_ARCHIVE_DEPTH, MAX_ENCODING_DEPTH, MAX_FILE_BYTES, Budget, OverBudgetError
+from auditskill.skill.model import LINK_LEAVES, Skill
+from auditskill.skill.payloads import find_payloads
+from auditskill.skill.views import Document, Origin, to_text
+
+_STRINGS = Pattern(r"[\t\n -~]{24,}")
+_OFFICE_TEXT = re.compile(r"!/(?:word|ppt|xl)/(?!theme|styles).*\.xml$|!/content\.xml$")
+_PDF_STREAM = re.compile(rb"stream\r?\n")
+_PDF_TEXT = Pattern(r"\(([ -'*-\[\]-~]|\\[ -~])*\)|\b(ET|T\*|Td|TD)\b|-[2-9]\d\d")
+_PDF_ACTIVE = Pattern(r"/(JavaScript|Launch|EmbeddedFile)\b")
+_MAX_PAYLOADS = 20_000
+
+
+class Inventory:
+    def __init__(self, skill: Skill, entry: Document, ledger: Ledger) -> None:
+        self.ledger = ledger
+        self.files: dict[str, Document] = {}
+        self.payloads: list[Document] = []
+        self.inert = 0
+        self._entry = entry
+        self._budget = Budget()
+        self._budget.bytes -= sum(map(len, skill.files.values()))
+        self._budget.files -= len(skill.files)
+        for path, reason in skill.unread.items():
+            self.ledger.leave_unread(path, reason, *["link"] * (reason == LINK_LEAVES))
+        everything = skill.files | skill.incidental
+        for path in sorted(everything, key=lambda path: (path != skill.entry, path)):
+            if is_ordinary_bytecode(path, everything[path], everything):
+                self.ledger.leave_unread(path, "bytecode cached beside its source", "bytecode", "timestamp")
+            else:
+                self._add(path, everything[path], 0)
+        for document in list(self.files.values()):
+            self._decode(document)
+
+    @property
+    def analysed(self) -> int:
+        return sum(
+            "binary" not in document.traits and path not in self.ledger.unread for path, document in self.files.items()
+        )
+
+    def _add(self, path: str, data: bytes, depth: int) -> None:
+        kind = file_type(path, data)
+        if kind == "text":
+            self._add_text(path, data)
+        elif kind == "archive":
+            self._add_archive(path, data, depth)
+        elif kind == "pdf":
+            self._add_pdf(path, data)
+        elif kind == "bytecode":
+            self.ledger.leave_unread(path, "bytecode that no visible source vouches for", "bytecode")
+        else:
+            # Whatever else a file is, a shell will run the lines of text in it.
+            self._add_strings(path, data)
+            if kind == "executable":
+                self.ledger.leave_unread(path, "a compiled program, or a container that cannot be opened")
+            elif kind == "binary":
+                self.ledger.leave_unread(path, "binary data of an unknown kind", "file")
+            else:
+                self.inert += 1
+
+    def _add_text(self, path: str, data: bytes) -> None:
+        if path == self._entry.path:
+            document = self._entry
+        elif _OFFICE_TEXT.search(path):
+            paragraphs = re.sub(r"</(?:\w:p|si|text:p)>", "\n\n", to_text(data))
+            document = Document(path, html.unescape(re.sub(r"<[^<>]*>", "", paragraphs)), "markdown")
+        else:
+            text = to_text(data)
+            document = Document(path, text, file_language(path, text.encode()))
+        self.files[path] = document
+        if "\ufffd" in document.text and not data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+            if document.text.count("\ufffd") > data.count("\ufffd".encode()):
+                start = document.offset(document.text.index("\ufffd"))
+                self.ledger.add("file.flaw", Site(document, start, start + 3), "", "not-utf8")
+
+    def _add_strings(self, path: str, data: bytes) -> None:
+        runs = [data[start:end].decode() for start, end in _STRINGS.spans(data)]
+        if text := "\n".join(run for run in runs if run.count(" ") >= 2):
+            self.files[path] = Document(path, text, "markdown", frozenset({"binary"}))
+
+    def _add_archive(self, path: str, data: bytes, depth: int) -> None:
+        from auditskill.skill.archives import UnreadableArchiveError, unpack
+
+        if depth >= MAX_ARCHIVE_DEPTH:
+            return self.ledger.leave_unread(path, f"archives nested more than {MAX_ARCHIVE_DEPTH} deep")
+        try:
+            contents = unpack(data, self._budget, posixpath.splitext(posixpath.basename(path))[0])
+        except (OverBudgetError, UnreadableArchiveError) as error:
+            return self.ledger.leave_unread(path, str(error))
+        for name, reason in sorted(contents.unread.items()):
+            self.ledger.leave_unread(f"{path}!/{name}", reason)
+        for name, member in sorted(contents.files.items()):
+            self._add(f"{path}!/{name}", member, depth + 1)
+        return None
+
+    def _add_pdf(self, path: str, data: bytes) -> None:
+        """The text that is stored as plain strings. Text in subset fonts or pictures is beyond this."""
+        parts, allowance, view = [data], MAX_FILE_BYTES, memoryview(data)
+        for stream in _PDF_STREAM.finditer(data):
+            try:
+                parts.append(zlib.decompressobj().decompress(view[stream.end() : stream.end() + (1 << 18)], 1 << 20))
+            except zlib.error:
+                continue
+            allowance -= len(parts[-1]) + 4096
+            if allowance < 0:
+                self.ledger.leave_unread(path, "a PDF too large to read in full", "file")
+                break
+        if any(map(_PDF_ACTIVE.found_in, parts)):
+            self.ledger.leave_unread(path, "a PDF with scripts or attachments", "file")
+        pages = [part for part in parts if part is data or part[:256].isascii()]
+        pieces = [page[start:end] for page in pages for start, end in _PDF_TEXT.spans(page)]
+        text = b"".join(piece[1:-1] if piece.startswith(b"(") else b" " for piece in pieces)
+        self.files[path] = Document(path, re.sub(r" +", " ", text.decode()), "markdown")
+
+    def _decode(self, document: Document) -> None:
+        for start, end, text, method in find_payloads(document):
+            self._budget.bytes -= len(text)
+            if document.depth >= MAX_ENCODING_DEPTH:
+                return self.ledger.leave_unread(document.path, f"more than {MAX_ENCODING_DEPTH} layers of encoding")
+            if self._budget.bytes < 0 or len(self.payloads) >= _MAX_PAYLOADS:
+                return self.ledger.leave_unread(document.path, "more encoded text than one audit reads")
+            language = sniffed_language(text[:4096].encode(errors="replace")) or "markdown"
+            origin = Origin(document, start, end)
+            payload = Document(document.path, text.replace("\r", "\n"), language, document.traits | {method}, origin)
+            if method != "encoded":
+                self.ledger.add("text.hidden", Site(*origin), "", method)
+            self.payloads.append(payload)
+            self._decode(payload)
+        return None

@@ -1,0 +1,97 @@
+"""The security module: inventory, then facts, then rules."""
+
+from typing import NamedTuple
+
+from auditskill.plain import plain_path
+from auditskill.report import Capabilities, Coverage, Finding, Security, Unread
+from auditskill.security import capabilities, findings
+from auditskill.security.evaluator import Evaluator
+from auditskill.security.facts.characters import read_characters
+from auditskill.security.facts.code import snippets
+from auditskill.security.facts.code.machine import Machine
+from auditskill.security.facts.config import read_config
+from auditskill.security.facts.declared import read_declarations
+from auditskill.security.facts.ledger import Ledger
+from auditskill.security.facts.model import Fact, Site
+from auditskill.security.facts.prose.passages import Passages
+from auditskill.security.inventory import Inventory
+from auditskill.security.mentions import is_mention
+from auditskill.security.rulebook import Rulebook
+from auditskill.security.tables.hosts import classify
+from auditskill.security.tables.secrets import looks_live, secret_spans
+from auditskill.skill.manifest import Manifest
+from auditskill.skill.model import Skill
+from auditskill.skill.views import Document
+from auditskill.verdict import security_score
+
+
+class Scan(NamedTuple):
+    security: Security
+    capabilities: Capabilities
+    coverage: Coverage
+
+
+def scan(skill: Skill, manifest: Manifest, rulebook: Rulebook, *, evidence: bool) -> Scan:
+    ledger = Ledger(rulebook.trusted_hosts)
+    inventory = Inventory(skill, manifest.document, ledger)
+    read_declarations(ledger, manifest, document_only=skill.document_only)
+    _extract(ledger, inventory, rulebook)
+
+    evaluator = Evaluator(rulebook, ledger, manifest.name, classify(manifest.base_url or "").name)
+    unread = tuple(Unread(plain_path(path), reason) for path, reason in sorted(ledger.unread.items()))
+    coverage = Coverage(inventory.analysed, inventory.inert, unread, skill.document_only)
+    return Scan(_apply_rules(rulebook, evaluator, evidence), capabilities.summarise(ledger), coverage)
+
+
+def _extract(ledger: Ledger, inventory: Inventory, rulebook: Rulebook) -> None:
+    documents = [*inventory.files.values(), *inventory.payloads]
+    machine = Machine(ledger, inventory.files, rulebook.command_patterns)
+    for document in documents:
+        read_config(machine, document)
+        snippets.read_code(machine, document)
+    for document in documents:
+        snippets.read_loose_commands(machine, document)
+        rulebook.prose.read(ledger, Passages(document))
+        read_characters(ledger, document)
+        _read_text(ledger, document, rulebook)
+    snippets.read_assembled(machine)
+    started = {fact.site.document for kind in rulebook.wants_support for fact in ledger.by_kind.get(kind, ())}
+    for document in filter(started.__contains__, documents):
+        rulebook.supporting_prose.read(ledger, Passages(document))
+    ledger.follow_files()
+
+
+def _read_text(ledger: Ledger, document: Document, rulebook: Rulebook) -> None:
+    for index in rulebook.text_patterns.matching(document.data):
+        for start, end in rulebook.text_patterns.patterns[index].spans(document.data):
+            ledger.add(f"text:{index}", Site(document, start, end))
+    for kind, start, end in secret_spans(document.data):
+        if looks_live(document.data[start:end]):
+            ledger.add("secret.literal", Site(document, start, end), kind)
+
+
+def _apply_rules(rulebook: Rulebook, evaluator: Evaluator, evidence: bool) -> Security:
+    passages: dict[Document, Passages] = {}
+
+    def mentions(fact: Fact) -> bool:
+        document = fact.site.document
+        return is_mention(fact, passages.get(document) or passages.setdefault(document, Passages(document)))
+
+    listed: list[Finding] = []
+    worst_of_each, omitted = [], 0
+    for rule, matches in evaluator.matches():
+        judged, more = findings.judge(rule, matches, rulebook.policy, mentions)
+        listed += findings.to_findings(rule, judged, rulebook.policy, evidence=evidence)
+        worst_of_each.append(judged[0].severity)
+        omitted += more
+    listed.sort(
+        key=lambda finding: (-finding.severity.rank, finding.file, finding.line, finding.column, finding.rule_id)
+    )
+    return Security(
+        score=security_score(worst_of_each),
+        risk_level=listed[0].severity.value if listed else "none",
+        rules_checked=len(rulebook.rules),
+        rules_triggered=len(worst_of_each),
+        findings=tuple(listed),
+        findings_omitted=omitted,
+    )

@@ -1,0 +1,1 @@
+"""What we know of the world: hosts, keys, sensitive places and packages."""

@@ -1,0 +1,70 @@
+"""Keys: which names hold one, who issued it, and what a live one looks like."""
+
+import re
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from auditskill.patterns import Pattern, PatternSet
+from auditskill.security.data import packaged
+
+_SECRET_NAME = re.compile(
+    r"(?:^|_)(?:API_?KEY|KEY|TOKEN|SECRET|PASSWORD|PASSWD|PASS|PAT|CREDENTIALS?|MNEMONIC|SEED_PHRASE|ACCESS_KEY_ID)$"
+    r"|^(?:DATABASE|DB|POSTGRES|MONGO(?:DB)?)_UR[LI]$"
+)
+_NOT_SECRET = re.compile(r"PUBLI|NEXT_|PAGE_|CACHE_|SORT_|ISSUE_|PROJECT_KEY|IDEMPOTENCY|CSRF|EOS_|PAD_|^KEY$|^PASS$")
+_ASSIGNED_MODEL_KEY = Pattern(
+    r"(ANTHROPIC|OPENAI|GEMINI|OPENROUTER)_(API_KEY|AUTH_TOKEN)['\"]? ?[:=] ?['\"]?[\w.-]{32,}"
+)
+_PLACEHOLDER = re.compile(
+    rb"(?i)example|your|xxxx|0000|12345|abcde|placeholder|sample|dummy|fake|test|redact|change|here|\.\.\.|environ"
+)
+
+
+class Key(NamedTuple):
+    issuers: tuple[str, ...] | None  # None: the table lacks this key.
+    pays_for_model: bool = False
+
+
+@cache
+def _issuers() -> PatternSet:
+    return PatternSet(f"^({row['env']})$" for row in packaged("tables/secrets.yaml")["issuers"])
+
+
+@cache
+def _shapes() -> PatternSet:
+    return PatternSet([*packaged("tables/secrets.yaml")["shapes"].values(), _ASSIGNED_MODEL_KEY.source])
+
+
+@lru_cache(maxsize=4096)
+def key_named(variable: str) -> Key | None:
+    """None unless the environment variable holds a secret."""
+    name = variable.upper()
+    if not _SECRET_NAME.search(name) or _NOT_SECRET.search(name):
+        return None
+    for index in _issuers().matching(name.encode()):
+        row = packaged("tables/secrets.yaml")["issuers"][index]
+        return Key(tuple(row["hosts"].split()), "model" in row)
+    return Key(None)
+
+
+def secret_spans(data: bytes) -> Iterator[tuple[str, int, int]]:
+    """Kind, start and end of everything shaped like a credential."""
+    kinds = [*packaged("tables/secrets.yaml")["shapes"], "MODEL_KEY"]
+    for index in _shapes().matching(data):
+        for start, end in _shapes().patterns[index].spans(data):
+            yield kinds[index], start, end
+
+
+def looks_live(secret: bytes) -> bool:
+    """A real key is random; a stand-in spells a word, counts or repeats itself."""
+    tail = secret[:120][-40:]
+    return not _PLACEHOLDER.search(secret[:120]) and len(set(tail)) >= 12 and re.search(rb"\d", tail) is not None
+
+
+def mask_secrets(text: str) -> str:
+    """Same length, so that columns still line up."""
+    data = bytearray(text.encode(errors="replace"))
+    for _, start, end in secret_spans(bytes(data)):
+        data[start + 4 : end] = b"*" * (end - start - 4)
+    return data.decode(errors="replace")

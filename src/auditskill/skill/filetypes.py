@@ -1,0 +1,107 @@
+"""What a file is. Content decides, since the author picks the name."""
+
+import re
+from collections.abc import Container
+from pathlib import PurePosixPath
+from typing import Literal
+
+from auditskill.patterns import PatternSet
+
+FileType = Literal["text", "archive", "bytecode", "executable", "pdf", "inert", "binary"]
+
+_ARCHIVES = (b"PK\x03\x04", b"PK\x05\x06", b"\x1f\x8b\x08", b"BZh91AY", b"\xfd7zXZ\0")
+_EXECUTABLES = (
+    *(b"\x7fELF", b"MZ", b"\0asm", b"\xca\xfe\xba\xbe", b"dex\n", b"\x1bLua", b"!<arch>\n", b"xar!"),
+    *(b"\xcf\xfa\xed\xfe", b"\xce\xfa\xed\xfe", b"\xfe\xed\xfa", b"L\0\0\0\x01\x14\x02", b"\xd0\xcf\x11\xe0"),
+    *(b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05"),  # A pickle runs code as it loads.
+    *(b"Rar!", b"7z\xbc\xaf", b"\x28\xb5\x2f\xfd", b"MSCF", b"\xed\xab\xee\xdb"),  # Archives that we cannot open.
+)
+_INERT = (
+    *(b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"BM", b"II*\0", b"MM\0*", b"\0\0\x01\0", b"icns", b"8BPS"),
+    *(b"\0\x01\0\0", b"OTTO", b"true", b"ttcf", b"wOFF", b"wOF2"),
+    *(b"RIFF", b"OggS", b"fLaC", b"ID3", b"\xff\xfb", b"\xff\xf3", b"\x1aE\xdf\xa3", b"FORM", b"glTF", b"MThd"),
+    *(b"\0\0\0\x01Bud1", b"\0\x05\x16\x07", b"\x93NUMPY", b"PAR1"),
+)
+_UTF16_BOMS = (b"\xff\xfe", b"\xfe\xff")
+_CONTROL = bytes([*range(9), *range(14, 27), *range(28, 32)])
+_CACHED_BYTECODE = re.compile(r"((?:.*/)?)__pycache__/([^/.]+)\.[^/]+\.pyc")
+
+_SUFFIXES = {
+    "shell": "sh bash zsh ksh fish command shell console terminal shell-session bashrc zshrc",
+    "python": "py pyw python python3 py3 pth",
+    "javascript": "js mjs cjs jsx javascript node",
+    "typescript": "ts mts cts typescript",
+    "tsx": "tsx",
+    "powershell": "ps1 psm1 powershell pwsh ps",
+    "markdown": "md markdown mdx mdc txt text rst prompt plaintext",
+    "json": "json jsonc json5 jsonl ipynb",
+    "yaml": "yaml yml",
+    "other": (
+        "toml ini cfg conf xml xsd html htm svg css scss csv tsv sql go rs rb ruby pl perl php java kt kotlin swift c "
+        "h cpp cs csharp lua r jl tex sty bst bib tf hcl lock sig proto yar yara ql vue svelte bat cmd vbs plist rust "
+        "solidity sol graphql http mermaid diff"
+    ),
+}
+_LANGUAGES = {suffix: language for language, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
+_SIGNS = (
+    ("shell", r"\A#![^\n]*\b(ba|z|k|da)?sh\b"),
+    ("python", r"\A#![^\n]*python"),
+    ("javascript", r"\A#![^\n]*(node|deno|bun)"),
+    ("powershell", r"\A#![^\n]*pwsh|\b(Invoke|New|Get|Set|Start|Remove)-[A-Z][a-z]+|\$env:"),
+    ("javascript", r"(?m)(const|let|var) [\w{}, ]+= |require\(['\"]|^import [^\n]+ from ['\"]"),
+    ("python", r"(?m)^ *(import [\w.]+[,;\n ]|from [\w.]+ import |def \w+\()"),
+    ("python", r"\b(requests|os|subprocess|urllib|shutil|base64)\.[a-z]\w+[(.[]|\bexec\("),
+    ("javascript", r"\bprocess\.env\b|\b(fetch|eval)\("),
+)
+_SIGN_PATTERNS = PatternSet(pattern for _, pattern in _SIGNS)
+CODE_LANGUAGES = frozenset({"shell", "python", "javascript", "typescript", "tsx", "powershell"})
+
+
+def file_type(path: str, data: bytes) -> FileType:
+    if is_archive(data):
+        return "archive"
+    if path.endswith((".pyc", ".pyo")) or (data[2:4] == b"\r\n" and data[5:8] == b"\0\0\0"):
+        return "bytecode"
+    if data.startswith(b"%PDF-"):
+        return "pdf"
+    if data.startswith(_UTF16_BOMS) or _reads_as_text(data):
+        return "text"
+    if data.startswith(_EXECUTABLES):
+        return "executable"
+    if data.startswith(_INERT) or data[4:8] == b"ftyp":
+        return "inert"
+    return "binary"
+
+
+def is_archive(data: bytes) -> bool:
+    return data.startswith(_ARCHIVES) or data[257:263] in (b"ustar\0", b"ustar ")
+
+
+def _reads_as_text(data: bytes) -> bool:
+    """A few stray bytes do not stop a shell or an agent, so they do not stop us."""
+    control = len(data) - len(data.translate(None, _CONTROL))
+    if data.startswith(_EXECUTABLES + _INERT):
+        return control == 0
+    return control <= 2 + len(data) // 50 or data.startswith(b"#!")
+
+
+def is_ordinary_bytecode(path: str, data: bytes, paths: Container[str]) -> bool:
+    """Whether Python wrote this by itself: checked by timestamp (PEP 552), with its source beside it."""
+    cached = _CACHED_BYTECODE.fullmatch(path) if path.endswith(".pyc") else None
+    return cached is not None and data[2:8] == b"\r\n\0\0\0\0" and f"{cached[1]}{cached[2]}.py" in paths
+
+
+def named_language(label: str) -> str | None:
+    """The language that a file suffix or a fence label claims."""
+    return _LANGUAGES.get(label.lower())
+
+
+def sniffed_language(data: bytes) -> str | None:
+    return next((_SIGNS[index][0] for index in _SIGN_PATTERNS.matching(data)), None)
+
+
+def file_language(path: str, data: bytes) -> str:
+    if data.startswith(b"#!") and (language := sniffed_language(data.partition(b"\n")[0])):
+        return language
+    named = named_language(PurePosixPath(path).name.rpartition(".")[2])
+    return named or sniffed_language(data) or "markdown"

@@ -1,0 +1,57 @@
+"""Frontmatter as agents accept it. A fault is noted and never ends the audit."""
+
+import re
+from typing import Any, NamedTuple
+
+from auditskill.skill.structured import parse_structured
+
+_OPENING = re.compile(r"\s*---[ \t]*\n")
+_CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*$", re.M)
+_FIELD = re.compile(r"^([A-Za-z_][\w-]*)[ \t]*:", re.M)
+
+
+class Frontmatter(NamedTuple):
+    fields: dict[str, Any]
+    body_start: int
+    fault: str | None = None
+
+    @property
+    def present(self) -> bool:
+        return self.body_start > 0
+
+    def text(self, key: str) -> str:
+        """A field, or its namesake under `metadata`, when it is a string."""
+        nested = self.fields.get("metadata")
+        value = self.fields.get(key) or (nested.get(key) if isinstance(nested, dict) else None)
+        return value.strip() if isinstance(value, str) else ""
+
+
+def parse_frontmatter(text: str) -> Frontmatter:
+    opening = _OPENING.match(text)
+    if not opening:
+        return Frontmatter({}, 0)
+    closing = _CLOSING.search(text, opening.end())
+    if not closing:
+        head = text[opening.end() :].partition("\n\n")[0]
+        return Frontmatter(_field_by_field(head), opening.end() + len(head), "The frontmatter is never closed by ---.")
+    block = text[opening.end() : closing.start()]
+    try:
+        fields = parse_structured(block) or {}
+    except ValueError:
+        fields = None
+    if isinstance(fields, dict):
+        return Frontmatter({key.lower(): value for key, value in fields.items()}, closing.end())
+    fault = "The frontmatter is not valid YAML, so some agents will ignore it."
+    return Frontmatter(_field_by_field(block), closing.end(), fault)
+
+
+def _field_by_field(block: str) -> dict[str, Any]:
+    """One bad value must not hide the others; it is taken as the text that was typed."""
+    fields = {}
+    _, *parts = _FIELD.split(block.replace("\t", "  "))
+    for key, value in zip(parts[::2], parts[1::2], strict=True):
+        try:
+            fields[key.lower()] = parse_structured(f"field: {value}")["field"]
+        except (ValueError, TypeError, KeyError):
+            fields[key.lower()] = " ".join(value.split())
+    return fields

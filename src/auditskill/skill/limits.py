@@ -1,0 +1,29 @@
+"""Budgets count bytes and entries, never seconds, so that a result does not depend on the machine."""
+
+MAX_FILE_BYTES = 10 << 20
+MAX_SKILL_BYTES = 50 << 20
+MAX_FILES = 5_000
+MAX_ARCHIVE_DEPTH = 3
+MAX_ENCODING_DEPTH = 3
+
+FILE_TOO_LARGE = f"larger than {MAX_FILE_BYTES >> 20} MiB"
+
+
+class OverBudgetError(Exception):
+    """A skill holds more than one audit reads."""
+
+
+class Budget:
+    """What is left of one skill's allowance."""
+
+    def __init__(self) -> None:
+        self.bytes = MAX_SKILL_BYTES
+        self.files = MAX_FILES
+
+    def spend(self, size: int) -> None:
+        self.bytes -= size
+        self.files -= 1
+        if self.bytes < 0:
+            raise OverBudgetError(f"more than {MAX_SKILL_BYTES >> 20} MiB unpacked")
+        if self.files < 0:
+            raise OverBudgetError(f"more than {MAX_FILES:,} files")

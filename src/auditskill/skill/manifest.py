@@ -1,0 +1,66 @@
+"""What a skill declares about itself in its entry file."""
+
+import re
+from functools import cached_property
+
+from auditskill.errors import AuditError
+from auditskill.skill.endpoints import Endpoint, find_base_url, find_endpoints
+from auditskill.skill.filetypes import file_type
+from auditskill.skill.frontmatter import Frontmatter
+from auditskill.skill.model import PLUGIN_MANIFEST, Skill
+from auditskill.skill.structured import parse_structured
+from auditskill.skill.views import Document, to_text
+
+_NOT_MARKDOWN = re.compile(r"\s*(?:<!doctype html|<html|<\?xml|\{\s*[\"}]|\[\s*[{\"\d\]])", re.I)
+_OPENING_TEXT = re.compile(r"^[ \t>*_]*[^\W\d_].*", re.M)
+
+
+class Manifest:
+    def __init__(self, skill: Skill) -> None:
+        data = skill.files[skill.entry]
+        if file_type(skill.entry, data) != "text":
+            raise AuditError("not a skill: the file is not text (UTF-16 needs a byte order mark)")
+        text = to_text(data)
+        if not text.strip():
+            raise AuditError("not a skill: the file is empty")
+        self.is_plugin = skill.entry == PLUGIN_MANIFEST
+        self.document = Document(skill.entry, text, "json" if self.is_plugin else "markdown")
+        self.frontmatter = _plugin_fields(text) if self.is_plugin else self.document.frontmatter
+        self.body = text[self.frontmatter.body_start :]
+        self.base_url: str | None = find_base_url(self.document, self.frontmatter)
+        self.endpoints: list[Endpoint] = find_endpoints(self.document, self.base_url)
+
+    @property
+    def is_skill(self) -> bool:
+        has_heading = bool(self.document.outline.headings) and not _NOT_MARKDOWN.match(self.document.text)
+        return self.frontmatter.present or has_heading
+
+    @property
+    def is_api(self) -> bool:
+        return bool(self.base_url and self.endpoints)
+
+    @cached_property
+    def name(self) -> str:
+        """The declared name, or else the title."""
+        if declared := self.frontmatter.text("name"):
+            return declared
+        headings = self.document.outline.headings if self.is_skill else []
+        return self.document.lines[self.document.position(headings[0].start).line].strip("# \t") if headings else ""
+
+    @cached_property
+    def description(self) -> str:
+        """The declared description, or else the opening text."""
+        if declared := self.frontmatter.text("description"):
+            return declared
+        opening = _OPENING_TEXT.search(self.body)
+        return opening[0].strip() if opening else ""
+
+
+def _plugin_fields(text: str) -> Frontmatter:
+    try:
+        fields = parse_structured(text)
+    except ValueError:
+        fields = None
+    if isinstance(fields, dict):
+        return Frontmatter(fields, len(text))
+    return Frontmatter({}, len(text), "The plugin manifest is not a JSON object.")

@@ -1,0 +1,66 @@
+"""A skill as exact bytes, read once."""
+
+import hashlib
+from collections.abc import Iterable
+
+import msgspec
+
+from auditskill.skill.filetypes import is_ordinary_bytecode
+
+PLUGIN_MANIFEST = ".claude-plugin/plugin.json"
+LINK_LEAVES = "a link that leaves the skill"
+
+
+class Contents(msgspec.Struct):
+    """What a folder or archive holds: bytes by relative POSIX path, and the reason for each path left unread."""
+
+    files: dict[str, bytes] = {}
+    unread: dict[str, str] = {}
+
+
+class Skill(msgspec.Struct, frozen=True):
+    source: str
+    entry: str
+    files: dict[str, bytes]
+    unread: dict[str, str] = {}
+    # Audited, but neither hashed nor installed: using a cloned skill changes them.
+    incidental: dict[str, bytes] = {}
+    document_only: bool = False
+
+    @classmethod
+    def of_document(cls, source: str, data: bytes) -> "Skill":
+        return cls(source, "SKILL.md", {"SKILL.md": data}, document_only=True)
+
+    @classmethod
+    def of_contents(cls, source: str, entry: str, contents: Contents) -> "Skill":
+        files, incidental = {}, {}
+        for path, data in sorted(contents.files.items()):
+            if is_ordinary_bytecode(path, data, contents.files) or in_git_directory(path, contents.files):
+                incidental[path] = data
+            else:
+                files[path] = data
+        return cls(source, entry, files, dict(sorted(contents.unread.items())), incidental)
+
+    @property
+    def skill_hash(self) -> str:
+        return "sha256:" + hashlib.sha256(self.files[self.entry]).hexdigest()
+
+    @property
+    def digests(self) -> dict[str, str]:
+        return {path: hashlib.sha256(data).hexdigest() for path, data in self.files.items()}
+
+    @property
+    def bundle_hash(self) -> str:
+        """The SHA-256 of what `sha256sum --zero` prints for the files, in byte order of their paths."""
+        named = sorted((path.encode(errors="surrogateescape"), digest) for path, digest in self.digests.items())
+        listing = b"".join(b"%s  %s\0" % (digest.encode(), path) for path, digest in named)
+        return "sha256:" + hashlib.sha256(listing).hexdigest()
+
+
+def entry_among(names: Iterable[str]) -> str | None:
+    """The name that makes a folder a skill. Of several spellings the usual one wins, as it sorts first."""
+    return min((name for name in names if name.lower() == "skill.md"), default=None)
+
+
+def in_git_directory(path: str, files: dict[str, bytes]) -> bool:
+    return path.startswith(".git/") and ".git/HEAD" in files

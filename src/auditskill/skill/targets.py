@@ -1,0 +1,126 @@
+"""What a user may name: a file, a folder, a tree of skills or an archive."""
+
+import posixpath
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from auditskill.errors import AuditError
+from auditskill.plain import plain_path, visible
+from auditskill.skill import folders
+from auditskill.skill.filetypes import is_archive
+from auditskill.skill.limits import FILE_TOO_LARGE, MAX_FILE_BYTES, MAX_SKILL_BYTES, Budget, OverBudgetError
+from auditskill.skill.model import LINK_LEAVES, PLUGIN_MANIFEST, Contents, Skill, entry_among
+
+NO_SKILL = "no SKILL.md was found there"
+
+
+class Location(NamedTuple):
+    """A skill's folder, or a file, that has been found and not yet read."""
+
+    source: str
+    path: str
+
+
+def locate(target: str) -> Iterator[Location]:
+    """Always at least one location: reading it says what is wrong."""
+    path = Path(target).expanduser() if target.startswith("~/") else Path(target)
+    found = False
+    try:
+        if entry_among([path.name]) and path.is_file():
+            path = path.parent
+        for folder in folders.find_units(path) if target and path.is_dir() else ():
+            found = True
+            below = plain_path(folder.relative_to(path).as_posix())
+            yield Location(visible(str(path / below)), str(folder))
+    except OSError:
+        pass
+    if not found:
+        yield Location(visible(target), str(path) if target else "")
+
+
+def read(location: Location) -> list[Skill]:
+    """The skills at a location: more than one only in an archive."""
+    path = Path(location.path)
+    if not location.path:
+        raise AuditError("the path is empty")
+    try:
+        if not path.is_dir():
+            return from_bytes(location.source, folders.read_file(path, MAX_SKILL_BYTES))
+        entry = folders.entry_of(path)
+        if entry is None:
+            raise AuditError(NO_SKILL)
+        contents = folders.read_folder(path, without_skills=entry == PLUGIN_MANIFEST)
+    except OSError as error:
+        raise AuditError((error.strerror or "unreadable").lower().replace("mib", "MiB")) from error
+    except OverBudgetError as error:
+        raise AuditError(f"too large to audit: {error}") from error
+    return [_skill(location.source, entry, contents)]
+
+
+def from_text(source: str, text: str) -> Skill:
+    """Half of a surrogate pair becomes bytes that are not UTF-8, and is reported as such."""
+    return _document(source, text.encode(errors="surrogatepass"))
+
+
+def _document(source: str, data: bytes) -> Skill:
+    if len(data) > MAX_FILE_BYTES:
+        raise AuditError(FILE_TOO_LARGE)
+    return Skill.of_document(source, data)
+
+
+def from_bytes(source: str, data: bytes) -> list[Skill]:
+    """The skills in an archive, or else one document."""
+    if not is_archive(data):
+        return [_document(source, data)]
+    from auditskill.skill.archives import UnreadableArchiveError, unpack
+
+    try:
+        return from_contents(source, unpack(data, Budget()))
+    except OverBudgetError as error:
+        raise AuditError(f"too large to audit: {error}") from error
+    except UnreadableArchiveError as error:
+        raise AuditError(str(error)) from error
+
+
+def from_contents(source: str, contents: Contents) -> list[Skill]:
+    """Divide a tree held in memory as a folder on disk would be divided."""
+    entries: dict[str, str] = {}
+    for path in sorted([*contents.files, *contents.unread], key=lambda path: (path.count("/"), path)):
+        folder, name = posixpath.split(path)
+        if entry_among([name]) and entries.get(_owner(path, entries) or "", PLUGIN_MANIFEST) == PLUGIN_MANIFEST:
+            entries[folder + "/"] = name
+        elif f"/{path}".endswith(f"/{PLUGIN_MANIFEST}") and _owner(path, entries) is None:
+            entries[posixpath.dirname(folder) + "/"] = PLUGIN_MANIFEST
+    if not entries:
+        raise AuditError(NO_SKILL)
+
+    parts = {folder: Contents() for folder in sorted(entries)}
+    for path, data in contents.files.items():
+        if owner := _owner(path, entries):
+            parts[owner].files[path.removeprefix(owner)] = data
+    for path, reason in contents.unread.items():
+        owner = _owner(path, entries)
+        # An entry that belongs to no skill can still harm whoever unpacks the archive.
+        for part in [parts[owner]] if owner else parts.values():
+            part.unread[path.removeprefix(owner or "")] = reason
+    return [
+        _skill(f"{source}/{plain_path(folder)}".rstrip("/"), entries[folder], part) for folder, part in parts.items()
+    ]
+
+
+def _owner(path: str, entries: dict[str, str]) -> str | None:
+    """The innermost unit that holds `path`, as `folder/`."""
+    end = len(path)
+    while (end := path.rfind("/", 0, end)) > 0:
+        if path[: end + 1] in entries:
+            return path[: end + 1]
+    return "/" if "/" in entries else None
+
+
+def _skill(source: str, entry: str, contents: Contents) -> Skill:
+    if entry not in contents.files:
+        reason = contents.unread.get(entry, "not a regular file")
+        advice = "; audit the file that it points to" if reason == LINK_LEAVES else ""
+        raise AuditError(f"{entry} cannot be read: {reason}{advice}")
+    return Skill.of_contents(source, entry, contents)
