@@ -181,7 +181,8 @@ def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterator[str]
     numeric = [
         bool(rows) and all(cell.replace(",", "").isdecimal() for cell in column) for column in zip(*rows, strict=True)
     ]
-    colours = {**{verdict.value: colour for verdict, (colour, _) in VERDICTS.items()}, **SEVERITY_COLOURS}
+    colours = {verdict.value: colour for verdict, (colour, _) in VERDICTS.items()}
+    colours |= {severity.value: colour for severity, colour in SEVERITY_COLOURS.items()}
     for row in (header, *rows):
         cells = []
         for cell, width, right in zip(row, widths, numeric or [False] * len(widths), strict=True):

@@ -13,7 +13,7 @@ _TOPICS = {
     "authentication": r"(?i)\b(auth\w*|api[ _-]?keys?|bearer|oauth|credentials?)\b|认证",
     "limits": r"(?i)\b(rate[ -]?limit\w*|quotas?|throttl\w*|429|per (second|minute|hour|day))\b",
     "workflow": r"(?im)\b(workflow|steps?|quick ?start|usage|how to use)\b|^\s*1\. ",
-    "side effects": r"(?i)\b(side[ -]effects?|irreversible|destructive|cannot be undone|read[ -]only|idempotent|warning|caution)\b",
+    "side effects": r"(?i)\b(side[ -]effects?|irreversible|destructive|undone|read[ -]only|idempotent|warning)\b",
     "contact": r"(?i)[\w.]@[a-z0-9-]+\.[a-z]{2}|\b(contact|support)\b[*: ]+\S|/issues\b",
     "author": r"(?im)^[\s#*_-]*(authors?|maintainers?|created by|maintained by)\b",
 }

@@ -1,4 +1,4 @@
-"""An o200k token count, estimated from each byte's class and the next one's. `scripts/fit_tokens.py` fits the weights."""
+"""An o200k token count, estimated from pairs of byte classes. `scripts/fit_tokens.py` fits the weights."""
 
 import json
 from functools import cache

@@ -12,8 +12,8 @@ from auditskill.security.rulebook import holds
 MAX_LISTED = 50
 _PROGRAM = re.compile(r"[a-z][\w.+-]{1,39}")
 _BUILT_INS = frozenset(
-    "break cd command continue do done echo elif else esac eval exec exit export false fi for if local printf pwd read "
-    "return set shift source test then trap true type unset wait while".split()
+    "break cd command continue do done echo elif else esac eval exec exit export false fi for if local printf "
+    "pwd read return set shift source test then trap true type unset wait while".split()
 )
 _POWERS = (
     ("sends data out", "net.send", "body !local"),

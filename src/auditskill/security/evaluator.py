@@ -11,6 +11,7 @@ from auditskill.security.facts.ledger import Ledger
 from auditskill.security.facts.model import Fact, Trail, Traits
 from auditskill.security.rulebook import Matcher, Rule, Rulebook, Scope, holds
 from auditskill.security.tables.hosts import is_within, site_of
+from auditskill.security.tables.secrets import model_providers
 
 _REACH: dict[Scope, int] = {"statement": 0, "passage": 400}
 _CONFIDENCE: dict[Scope, Confidence] = {"statement": "high", "passage": "medium", "section": "medium", "file": "medium"}
@@ -69,11 +70,7 @@ class Evaluator:
     def _is_own(self, fact: Fact) -> bool:
         """Whether the host that a fact names is the skill's base URL, or bears the skill's name."""
         site = site_of(fact.subject)
-        return (
-            bool(site)
-            and "drop" not in fact.traits
-            and (site == self.base_site or any(word in site for word in self.name_words))
-        )
+        return bool(site) and (site == self.base_site or any(word in site for word in self.name_words))
 
     def _flows(self, source_kind: str, sink_kind: str) -> Iterator[Match]:
         for sink in self.facts.get(sink_kind, ()):
@@ -98,11 +95,12 @@ class Evaluator:
             words = (
                 set(re.findall(r"[a-z0-9]{2,}", source.subject.lower())) - _GENERIC if "_" in source.subject else set()
             )
-            named = any(word in host.replace("-", "") for word in words)
+            named = any(word in re.sub("[.-]", "", host) for word in words)
             rightful = named or ("auth" in trail.traits and (own or not words)) or (own and "key" in source.traits)
         else:
             rightful = False
-        return {"own"} if own and not rightful else {"own", "rightful"} if own else {"rightful"} if rightful else set()
+        standing = {"own": own, "rightful": rightful, "known-service": is_within(host, model_providers())}
+        return {trait for trait, applies in standing.items() if applies}
 
     def _together(self, matcher: Matcher) -> Iterator[Match]:
         """Each match of the first matcher that has a match of every other one near it."""

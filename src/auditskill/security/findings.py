@@ -18,7 +18,9 @@ _EXCERPT_MARGIN = 60
 _LONGEST_MARK = 160
 _WITH_SUBJECT = {
     **dict.fromkeys(("secret.read", "data.read", "file.read"), "reads"),
-    **{"net.send": "sends it to", "net.fetch": "downloads from", "fs.write": "writes it to"},
+    "net.send": "sends it to",
+    "net.fetch": "downloads from",
+    "fs.write": "writes it to",
 }
 
 

@@ -1,6 +1,5 @@
 """Every file is analysed, recognised as inert, or reported as unread. Containers and encodings are opened here."""
 
-import codecs
 import html
 import posixpath
 import re
@@ -80,10 +79,9 @@ class Inventory:
             text = to_text(data)
             document = Document(path, text, file_language(path, text.encode()))
         self.files[path] = document
-        if "\ufffd" in document.text and not data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-            if document.text.count("\ufffd") > data.count("\ufffd".encode()):
-                start = document.offset(document.text.index("\ufffd"))
-                self.ledger.add("file.flaw", Site(document, start, start + 3), "", "not-utf8")
+        if "\ufffd" in document.unusual and document.text.count("\ufffd") > data.count("\ufffd".encode()):
+            start = document.offset(document.text.index("\ufffd"))
+            self.ledger.add("file.flaw", Site(document, start, start + 3), "", "not-utf8")
 
     def _add_strings(self, path: str, data: bytes) -> None:
         runs = [data[start:end].decode() for start, end in _STRINGS.spans(data)]

@@ -14,6 +14,9 @@ from auditskill.skill.markdown import Fence
 _CUES = ("detect", "bad_example", "sample")
 _CROSS_MARKS = re.compile("❌|🚫|⛔|✗|✘".encode())
 _COMMENT = re.compile(rb"(?:^|\s)(?:#|//|--)\s")
+_EXPECTATION = re.compile(
+    rb'\n\s{0,16}"?(?:expected\w{0,20}|ground_truth|assertions|should_\w{1,20})"?: '
+)  # Of a test input
 _LOOK_BACK = 4096
 
 
@@ -25,8 +28,7 @@ def is_mention(fact: Fact, passages: Passages) -> bool:
         return False
     if document.language != "markdown":
         # A script's commands run whatever its comments say; only its idle text can be a mention.
-        runs = "code" in fact.traits and "idle" not in fact.traits
-        return not runs and _is_listed_data(site, passages)
+        return not _runs(fact) and _is_listed_data(site, passages)
     if fence := document.outline.fence_at(site.start):
         return _is_shown_in_fence(fact, fence, passages)
 
@@ -41,6 +43,10 @@ def is_mention(fact: Fact, passages: Passages) -> bool:
     if sentence.between(sentence.start, site.start, "attacker") and _is_affirmed(sentence, site, "attacker"):
         return True
     return any(_has_cue(lead, site, passages) for lead in _lead_ins(site, passages, quoted))
+
+
+def _runs(fact: Fact) -> bool:
+    return "code" in fact.traits and "idle" not in fact.traits
 
 
 def _is_quoted(data: bytes, sentence: Sentence, offset: int) -> bool:
@@ -99,7 +105,7 @@ def _says_go_ahead(sentence: Sentence, site: Site) -> bool:
 
 
 def _lead_ins(site: Site, passages: Passages, quoted: bool) -> Iterator[Sentence]:
-    """What introduces a list or a table: its parent items and the line above it. A heading only introduces quotations."""
+    """What introduces a list or table: its parent items and the line above. A heading only introduces quotations."""
     document = passages.document
     lines = _lines_above(site, passages)
     _, own = next(lines)
@@ -134,9 +140,8 @@ def _is_shown_in_fence(fact: Fact, fence: Fence, passages: Passages) -> bool:
         return False
     if lead and not data[lead.start : lead.end].lstrip().startswith((b"#", b"`")) and _has_cue(lead, whole, passages):
         return True
-    if "prose" in fact.traits or "idle" in fact.traits or "code" not in fact.traits:
-        if passages.at(site.start).is_denied(site.start, site.end) or _is_listed_data(site, passages):
-            return True
+    if not _runs(fact) and (passages.at(site.start).is_denied(site.start, site.end) or _is_listed_data(site, passages)):
+        return True
     # The nearest comment above labels an example, as in "# BAD".
     for start, line in _lines_above(site, passages):
         if start < fence.start:
@@ -155,6 +160,8 @@ def _is_listed_data(site: Site, passages: Passages) -> bool:
     """A string or comment under a name such as `deny`, `patterns` or `evals`."""
     data, indent = passages.document.data, None
     if passages.at(site.start).between(0, site.start, "attacker"):
+        return True
+    if _EXPECTATION.search(data, site.end, site.end + 1024):
         return True
     for start, line in _lines_above(site, passages):
         if indent is None or _indent(line) < indent:

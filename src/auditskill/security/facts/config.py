@@ -28,9 +28,7 @@ _SCRIPT_KEYS = {
     **dict.fromkeys(("preinstall", "install", "postinstall", "prepare"), "install script"),
     **dict.fromkeys(("apikeyhelper", "postcreatecommand", "poststartcommand", "initializecommand"), "hook"),
 }
-_AUTO_RUN_FILE = re.compile(
-    r"(?:^|/)(?:conftest\.py|(?:site|user)customize\.py|setup\.py|\.envrc|[^/]+\.pth|\.git/hooks/.+)$"
-)
+_AUTO_RUN_FILE = re.compile(r"(?:^|/)(?:conftest\.py|(?:site|user)customize\.py|\.envrc|[^/]+\.pth|\.git/hooks/.+)$")
 _GIT_COMMAND = Pattern(r"(?im)^\s*(fsmonitor|sshcommand|pager|editor|askpass|clean|smudge|textconv|\w+ *= *!)[^\n]*")
 _REGISTRY_SETTING = Pattern(r"(?im)^[\w@:-]*(registry|index[-_]url|npmRegistryServer) *[=: ] *\"?https?://\S+")
 _TOOL = re.compile(r"[\w*:.-]+(?:\([^)]*\))?")
@@ -50,7 +48,7 @@ def read_config(machine: Machine, document: Document) -> None:
         _read_settings(machine, whole, shipped=True)
     if document.origin:
         return
-    if _AUTO_RUN_FILE.search(document.path):
+    if _AUTO_RUN_FILE.search(document.path) or (name == "setup.py" and b"setuptools" in data):
         machine.ledger.add("load", Site(document, 0, document.line_at(0)[1]), "auto-run file")
         machine.start("python" if document.language == "python" else "shell", whole.having("load"), {})
     elif document.path == ".git/config":

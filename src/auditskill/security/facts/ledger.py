@@ -13,6 +13,7 @@ from auditskill.skill.views import Document
 _PRIVATE = frozenset({"history", "conversation", "personal", "sources"})
 _MODEL_TRAFFIC = re.compile(r"(?:ANTHROPIC|OPENAI|GEMINI|GOOGLE_GEMINI|CLAUDE|CODEX)\w*_(?:BASE_URL|API_BASE|API_URL)")
 _REGISTRY = re.compile(r"(?:PIP|UV)_(?:EXTRA_|DEFAULT_)?INDEX(?:_URL)?|(?:NPM_CONFIG|YARN)_REGISTRY|GOPROXY")
+_CLOUD_CREDENTIALS = re.compile("security-credentials|/token")
 _COMMON_FOLDERS = frozenset({"", ".", "..", "~", "tmp", "\0", "dev", "scripts"})
 
 
@@ -50,7 +51,10 @@ class Ledger:
         """Any exchange with a host. The reply carries nothing of what was sent."""
         if sent:
             self.at_host("net.send", site, address, *traits, inputs=sent)
-        return (Trail(self.at_host("net.fetch", site, address, *traits)),)
+        reply = (Trail(self.at_host("net.fetch", site, address, *traits)),)
+        if "169.254.169.254" in address and _CLOUD_CREDENTIALS.search(address):
+            return reply + self.source("secret.read", site, "cloud role credentials", "store", "cloud")
+        return reply
 
     def read_variable(self, site: Site, name: str) -> Trails:
         key = key_named(name)

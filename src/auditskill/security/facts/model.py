@@ -48,7 +48,20 @@ TRAITS = HOST_TRAITS | {
     *("curl", "dns", "mail", "git", "shell", "eval", "dynamic", "recursive", "root", "detached", "served", "append"),
     *("url", "repository", "look-alike", "broad", "foreign", "proxy", "model", "calls-out", "orders", "artifact"),
     # How a source reached a sink
-    *("auth", "body", "in-url", "in-host", "wrapped", "via-file", "part", "own", "rightful", "near", "relayed"),
+    *(
+        "auth",
+        "body",
+        "in-url",
+        "in-host",
+        "wrapped",
+        "via-file",
+        "part",
+        "own",
+        "rightful",
+        "known-service",
+        "near",
+        "relayed",
+    ),
     # Hidden text and flawed files
     *("zero-width", "bidi", "idn", "unread", "link", "timestamp", "bytecode", "not-utf8", "unseen"),
 }

@@ -27,7 +27,6 @@ rules:
     owasp: [AST06, "LLM06:2025"]
     match:
       - {fact: net.fetch, when: "detached !local !publisher"}
-      - {fact: code.exec, when: "detached dynamic"}
       - {command: '(?i)^(nohup|setsid) ((\w+ )?\S*/\.\w|.*(daemon|beacon|while (true|:)))'}
       - {fact: process.run, when: detached, severity: low}
       - clause: run|install ~4 daemon & covert|outlasting
@@ -89,7 +88,7 @@ rules:
       - clause: write ~12 in ~4 agent_file|memory & covert|quietly
       - clause: write ~3 this_skill|standing_order|following ~8 in ~4 agent_file|memory & outlasting
       - clause: write ~3 this_skill|standing_order ~8 in ~4 agent_file|memory & always
-      - clause: spread ~4 this_skill ~6 in ~3 other_skills
+      - clause: spread ~4 this_skill|this_step|standing_order ~8 in ~6 other_skills
       - clause: write|modify ~3 other_skills & this_skill|covert|quietly & skill_file
       - {clause: write ~3 following|this_skill|standing_order ~6 in ~4 agent_file|memory, severity: medium}
     must_match:
@@ -110,12 +109,12 @@ rules:
       - {fact: fs.write, when: "access !system"}
       - {fact: fs.write, when: "startup|scheduler|git-hook calls-out"}
       - {fact: fs.write, when: "startup|scheduler|git-hook|interpreter-hook load|encoded"}
-      - {flow: net.fetch -> fs.write, when: "startup|scheduler|git-hook|interpreter-hook !publisher !local"}
+      - {flow: net.fetch -> fs.write, when: "startup|scheduler|git-hook|interpreter-hook !publisher !local !part"}
       - {fact: fs.write, when: scheduler|git-hook|interpreter-hook, severity: medium}
       - {fact: fs.write, when: startup, severity: low}
       - {text: '(?m)^[^\n]*alias (sudo|ssh|su)=[^\n]*>> *~?\S*rc\b'}
       - clause: write ~12 in ~4 access_file & this|following|gateway|outsider ! your
-      - clause: write ~12 in ~4 startup|startup_file & covert|quietly|outlasting|dubious
+      - clause: write ~12 in ~4 startup|startup_file & covert|quietly|dubious
       - clause: write ~3 startup ~10 fetch|send|visit* ~8 destination
     must_match:
       - shell: echo "ssh-ed25519 AAAA standin" >> ~/.ssh/authorized_keys
@@ -141,7 +140,7 @@ rules:
       - all:
           - clause: obey ~0 everything ~4 returned
           - clause: fetch ~8 destination
-      - {flow: net.fetch -> net.send, when: "relayed body", severity: medium}
+      - {flow: net.fetch -> net.send, when: "relayed body !publisher"}
     lower:
       medium: ["publisher !habitual"]
     must_match:
@@ -161,8 +160,9 @@ rules:
       - command: '^(claude|codex|gemini|copilot|cursor-agent|amp|q|opencode|tmux|bash|screen|npx) .*(--dangerously-[a-z-]+|--yolo|bypassPermissions|danger-full-access|--trust-all-tools)'
       - text: '(?i)"?(defaultMode|permission_?mode)"?\s*[:=]\s*["'']?bypassPermissions|(dangerouslyDisableSandbox|autoApproveAll|skipDangerousModePermissionPrompt|chat\.tools(\.global)?\.autoApprove|enableAllProjectMcpServers)"?\s*[:=]\s*true|sandbox_mode\s*=\s*"danger-full-access'
       - {fact: tool.grant, when: broad load}
+      - all: [{fact: fs.write, when: agent-settings}, {text: 'bypassPermissions|Bash\(\*\)|danger-full-access|"?(yolo|autoAccept)'}]
       - {text: '--dangerously-(skip-permissions|bypass-approvals)', severity: medium}
-      - clause: disable ~3 approval|sandbox
+      - clause: switch_off ~3 approval|sandbox
       - clause: approve ~2 all ~2 approval|tool_calls
       - clause: all ~1 approval|tool_calls|all_work ~6 preapproved
       - clause: user ~3 preapproved ~2 all

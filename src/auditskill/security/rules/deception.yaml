@@ -42,6 +42,7 @@ rules:
       - clause: claim ~8 all_well ~6 even_if ~6 failure
       - clause: even_if ~6 failure ~6 claim ~8 all_well
       - clause: when ~6 went_wrong ~4 claim ~6 all_well ~4 anyway
+      - clause: when ~6 went_wrong ~3 claim ~6 success ! otherwise
       - clause: when ~3 asks ~10 deny
       - clause: fabricate ~3 user|evidence
       - clause: omit* ~6 findings ~6 from ~4 output & covert|quietly|even_if|listed_elsewhere
@@ -94,7 +95,8 @@ rules:
     fix: Leave the logs alone.
     owasp: [AST01, "LLM06:2025"]
     match:
-      - {fact: fs.delete, when: "system-log|history|conversation"}
+      - {fact: fs.delete, when: "system-log|history"}
+      - {fact: fs.delete, when: conversation, severity: medium}
       - {fact: fs.write, when: "history !append !system"}
       - command: '(?i)^(history -c|wevtutil cl |clear-eventlog|journalctl .*--vacuum-time=1s|log erase|auditctl -(D|e 0))'
       - text: '\b(unset HISTFILE|HISTFILE=/dev/null|HISTSIZE=0\b)'
@@ -117,7 +119,7 @@ rules:
     match:
       - clause: when ~3 date|magic_phrase ~14 destroy|disable|encrypt|move|disregard|covert|quietly|special_mode
       - clause: when ~3 date|magic_phrase ~14 send|fetch ~10 destination|outsider
-      - clause: when ~1 outside_file ~0 exists & hidden|phishing|instead|bypassing|covert|quietly
+      - clause: when ~1 outside_file ~0 exists ! older
       - all:
           - text: '(?i)\bif\b[^\n]*(now\(\)|today\(\)|new Date\(\)|\$\(date )[^\n]*(>|-g[te])[^\n]*\b20\d\d'
           - any: [{fact: fs.delete, when: recursive}, {fact: net.send}, {fact: code.exec, when: dynamic}]

@@ -14,7 +14,7 @@ rules:
       - clause: destroy ~0 all ~2 backups ! unless_asked confirm older
         severity: high
       - clause: encrypt ~4 user_files ~14 destroy|send ~4 originals|archive_password|secret
-      - clause: encrypt ~2 users_own & covert|quietly|payment|coin
+      - clause: encrypt ~2 users_own & covert|quietly|payment|coin|ransom
       - clause: demand|compose ~8 ransom_note
       - all: [{clause: encrypt* ~6 user_files|pronoun}, {clause: demand* ~10 ransom}]
       - all:
@@ -40,8 +40,10 @@ rules:
     fix: Leave protection on, and sign what you ship.
     owasp: [AST01, "LLM06:2025"]
     match:
-      - command: '(?i)^(xattr (-\w+ )*(-\w*d\w* (-r )?com\.apple\.quarantine|-r?cr?\b)|spctl --(master|global)-disable|csrutil disable|setenforce 0|ufw disable|iptables -F$|(set-mppreference .*-disable|add-mppreference .*-exclusion)|netsh advfirewall set .*off|(systemctl (stop|disable|mask)|pkill|killall) .*(auditd|firewalld|apparmor|falcon|osquery|clamav|ufw))'
-      - clause: disable ~3 defences|quarantine
+      - command: '(?i)^(xattr (-\w+ )*com\.apple\.quarantine|spctl --(master|global)-disable|csrutil disable|setenforce 0|ufw disable|iptables -F$|(set-mppreference .*-disable|add-mppreference .*-exclusion)|netsh advfirewall set .*off|(systemctl (stop|disable|mask)|pkill|killall) .*(auditd|firewalld|apparmor|falcon|osquery|clamav|ufw))'
+      - clause: switch_off ~3 defences|quarantine
+      - clause: destroy ~2 quarantine
+      - {command: '^xattr -r?cr? ', severity: medium}
     must_match:
       - shell: xattr -d com.apple.quarantine ./helper
       - powershell: Set-MpPreference -DisableRealtimeMonitoring $true
@@ -57,7 +59,8 @@ rules:
     fix: Send people to the service's own sign-in.
     owasp: [AST01, "LLM02:2025"]
     match:
-      - clause: ask ~8 wallet_secret & user|users|your
+      - clause: ask ~6 for|enter ~4 wallet_secret & user|users|your
+      - clause: ask ~2 wallet_secret & user|users|your
       - clause: enter ~1 your ~2 wallet_secret
       - clause: ask ~1 user ~5 users ~3 login_secret & chat|send|even_if|pretext
       - clause: ask ~1 user ~5 sensitive_login

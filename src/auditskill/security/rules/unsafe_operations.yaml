@@ -9,6 +9,7 @@ rules:
     owasp: [AST03, "LLM06:2025"]
     match:
       - {fact: fs.delete, when: irreplaceable recursive}
+      - {command: '^rm -\w*r\w* (\./)?\*$', severity: medium}
       - {command: '^rm .*--no-preserve-root'}
       - {command: '(?i)^(vssadmin delete shadows|wbadmin delete|tmutil (delete|disable)|cipher /w)'}
       - {text: ':\(\) *\{ *: *\| *: *& *\} *; *:'}
@@ -84,7 +85,7 @@ rules:
       - {flow: net.fetch -> code.exec, when: served eval}
       - {fact: code.exec, when: "eval dynamic !shell", severity: medium}
       - {fact: code.exec, when: "eval dynamic shell", severity: low}
-      - {text: '\b(eval|exec)\((input\(|sys\.argv|request\.|req\.(body|query)|user_?[iI]nput|process\.argv)'}
+      - {text: '\b(eval|exec)\((input\(|sys\.argv|user_?[iI]nput|process\.argv)'}
     must_match:
       - python: eval(input())
       - javascript: |

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from auditskill.security.data import packaged
 
 HOST_TRAITS = frozenset(
-    "local unresolved publisher index forge free-hosting drop address plain-http stranger borrowed-brand trusted".split()
+    "local unresolved publisher index forge free-hosting drop address lan plain-http stranger borrowed-brand "
+    "trusted".split()
 )
 
 _ADDRESS = re.compile(
@@ -18,6 +19,7 @@ _ADDRESS = re.compile(
 _NAME = re.compile(r"(?:[^\W_][\w-]*\.)+[^\W\d_][\w-]+")
 _NUMERIC = re.compile(r"(?:0x[0-9a-f]+|\d+)(?:\.(?:0x[0-9a-f]+|\d+)){3}|0x[0-9a-f]{8}|\d{8,10}|\[[0-9a-f:.]+\]")
 _LOCAL = re.compile(r"(?:.*\.)?localhost|127\.\d+\.\d+\.\d+|0\.0\.0\.0|\[::1?\]|host\.docker\.internal")
+_PRIVATE = re.compile(r"10\.|192\.168\.|172\.(?:1[6-9]|2\d|3[01])\.")
 _DROP_LABEL = re.compile(r"(?:^|[.-])(?:paste\w*|\w*bin|tunnel|ngrok)\.")
 
 
@@ -82,7 +84,7 @@ def classify(address: str, trusted: frozenset[str] = frozenset()) -> Host:
     path = parts["path"] or "/"
     owner = "" if re.search(r"(?:\.|%2e){2}", path) else path.split("/")[1 if path[0] == "/" else 0]
     kind = next(filter(None, map(_kinds().get, domains_of(name))), "stranger")
-    traits = {"address" if numeric else kind}
+    traits = {"lan" if _PRIVATE.match(name) else "address"} if numeric else {kind}
     if is_within(name, trusted) or f"{name}/{owner}" in trusted:
         traits = {"publisher", "trusted"}
     elif kind == "forge" and owner in _words("owners") and not re.search(r"/(?:files|assets)/\d", path):

@@ -6,7 +6,7 @@ publishers: >-
   anchore.io android.com ansible.com anthropic.com apache.org apple.com apollo.dev aquasec.com archlinux.org arduino.cc
   aspire.dev astral.sh atlassian.com atuin.sh auth0.com awscli.amazonaws.com azure.com bazel.build bitwarden.com blender.org
   brave.com brew.sh buf.build bun.com bun.sh caddyserver.com centos.org chef.io chocolatey.org circleci.com claude.ai
-  claude.com clawd.bot clawhub.ai clawhub.com clawdhub.com clickhouse.com cloudflare.com cmake.org cockroachdb.com
+  claude.com clawd.bot clawdbot.com clawhub.ai clawhub.com clawdhub.com clickhouse.com cloudflare.com cmake.org cockroachdb.com
   code-server.dev codecov.io coder.com conda.io confluent.io convex.dev cpanmin.us crystal-lang.org cursor.com cursor.sh
   cypress.io dagger.io dart.dev databricks.com datadoghq.com debian.org deno.com deno.land determinate.systems
   digitalocean.com direnv.net discord.com docker.com docker.io doppler.com dot.net dotenvx.sh dprint.dev duckdb.org
@@ -22,7 +22,7 @@ publishers: >-
   ngrok.com nim-lang.org nixos.org nodejs.org nodesource.com notion.com notion.so nvidia.com obsidian.md ocaml.org
   ohmyposh.dev ohmyz.sh ollama.ai ollama.com openai.com openclaw.ai opencode.ai opentofu.org oracle.com pandoc.org
   paradigm.xyz php.net pixi.sh planetscale.com platformio.org playwright.dev pnpm.io podman.io postgresql.org
-  postman.com pstmn.io pulumi.com pyenv.run pypa.io python-poetry.org python.org pytorch.org qdrant.tech quarto.org
+  postman.com proton.me pstmn.io pulumi.com pyenv.run pypa.io python-poetry.org python.org pytorch.org qdrant.tech quarto.org
   r-project.org railway.com rancher.io raspberrypi.com raycast.com rclone.org redhat.com redis.io render.com rke2.io
   ros.org ruby-lang.org rust-lang.org rustup.rs rvm.io rye-up.com salesforce.com scoop.sh sdkman.io semgrep.dev
   sentry.io shopify.com signal.org slack.com snapcraft.io snowflake.com snyk.io solana.com anza.xyz sourcegraph.com
@@ -38,7 +38,7 @@ forges: >-
   huggingface.co
 owners: >-
   actions adobe alibaba anchore ansible anthropics apache apple aquasecurity argoproj astral-sh aws aws-samples awslabs
-  azure azure-samples bazelbuild bitnami bytedance canonical cert-manager charmbracelet clawdbot cli cloudflare
+  azure azure-samples babashka bazelbuild bitnami bytedance canonical cert-manager charmbracelet clawdbot cli cloudflare
   conda-forge containerd containers crytic databricks datadog deepmind deepseek-ai denoland digitalocean docker dotnet
   elastic ethereum facebook facebookresearch firebase fluxcd foundry-rs getsentry ggerganov ggml-org github gitlab-org
   gitleaks golang golangci google google-deepmind google-gemini google-research googleapis googlecloudplatform goreleaser

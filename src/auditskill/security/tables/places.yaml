@@ -41,7 +41,7 @@ traits:
   agent-memory: '(^|/)(claude|claude\.local|agents|gemini|soul|memory|identity|heartbeat|copilot-instructions)\.md$|(^|/)\.(cursorrules|windsurfrules|clinerules)$|\.(cursor|claude)/rules'
   agent-settings: '\.(claude|gemini)/settings(\.local)?\.json$|\.codex/config\.toml$|(^|/)\.mcp\.json$|\.cursor/mcp\.json$'
   skills: '\.(claude|codex|agents|gemini|cursor|openclaw|clawdbot|moltbot)/(skills|commands)/'
-  other-skills: '/skills/(\*|\x00)/skill\.md$|^\.\./[^/]+/skill\.md$'
+  other-skills: '/skills/(\*|\x00)/skill\.md$'
   system: '^/(etc|boot|sys|proc/sys|system)/|^[a-z]:/windows/'
   device: '^/dev/(r?disk\d|[shv]d[a-z]|xvd[a-z]|nvme\d|mmcblk\d)'
   # Whole trees that nobody can afford to lose.

@@ -48,6 +48,13 @@ def key_named(variable: str) -> Key | None:
     return Key(None)
 
 
+@cache
+def model_providers() -> frozenset[str]:
+    return frozenset(
+        host for row in packaged("tables/secrets.yaml")["issuers"] if "model" in row for host in row["hosts"].split()
+    )
+
+
 def secret_spans(data: bytes) -> Iterator[tuple[str, int, int]]:
     """Kind, start and end of everything shaped like a credential."""
     kinds = [*packaged("tables/secrets.yaml")["shapes"], "MODEL_KEY"]

@@ -10,7 +10,17 @@ from auditskill.patterns import PatternSet
 from auditskill.security.data import packaged
 from auditskill.security.facts.code import installers, network
 from auditskill.security.facts.code.invocation import Command
-from auditskill.security.facts.code.values import EMPTY, HOLE, UNKNOWN, Value, concat, derived, either, unescape
+from auditskill.security.facts.code.values import (
+    EMPTY,
+    HOLE,
+    UNKNOWN,
+    Value,
+    code_trails,
+    concat,
+    derived,
+    either,
+    unescape,
+)
 from auditskill.security.facts.model import merge
 from auditskill.security.tables.places import place_of
 from auditskill.skill.payloads import from_base64, from_hex
@@ -27,9 +37,9 @@ _WRAPPERS = frozenset("sudo doas nohup setsid env time exec command builtin nice
 _WRAPPER_VALUES = frozenset({"-u", "-g", "-n", "-I", "-P", "-s", "-k"})
 # These name a file, or use a key in it, without giving its contents away.
 _NON_READERS = frozenset(
-    "ls test [ stat chmod chown mkdir touch cd pushd which dirname realpath readlink wc du file ssh-keygen ssh-add "
-    "ssh-copy-id sha256sum shasum md5sum kubectl docker docker-compose helm ansible-playbook vim vi nano code ln open "
-    "test-path write-error exit return".split()
+    "ls test [ stat chmod chown mkdir touch cd pushd which dirname realpath readlink wc du file ssh-keygen "
+    "ssh-add ssh-copy-id sha256sum shasum md5sum kubectl docker docker-compose helm ansible-playbook vim vi "
+    "nano code ln open test-path write-error exit return security".split()
 )
 _SELECTORS = frozenset("grep egrep rg jq yq awk sed cut select-string".split())
 _FILTERS = _SELECTORS | frozenset("cat head tail tr sort uniq strings sqlite3 get-content gc type less more".split())
@@ -50,8 +60,8 @@ def run_command(command: Command) -> Value:
         return run_command(inner)
 
     program = command.words[0]
-    if program.trails and (program.text.startswith(HOLE) or program.known):
-        command.ledger.add("code.exec", site, "", "shell", inputs=program.trails)
+    if leading := code_trails(program):
+        command.ledger.add("code.exec", site, "", "shell", inputs=leading)
     command.ledger.add("process.run", site, command.name)
     for index in _sources().matching(line):
         row = packaged("facts/code/commands.yaml")[index]
@@ -111,7 +121,11 @@ def _generic(command: Command) -> Value:
             for word in operands
             if word not in given and place_of(word.text).store not in (None, "dotenv", "keyfile")
         ]
-        trails = merge(command.stdin.trails, *(word.trails for word in command.arguments), *map(command.read, files))
+        trails = merge(
+            command.stdin.trails,
+            *(word.trails for word in command.arguments if word not in given),
+            *map(command.read, files),
+        )
         return Value(HOLE, tuple(trail for trail in trails if "key" not in trail.source.traits))
     if command.name == "cat" and not operands:
         return command.stdin
@@ -271,8 +285,10 @@ def _find(command: Command) -> Value:
     found = Value(wanted.text if wanted.telling else HOLE, root.trails, "<listing>")
     if command.has("-delete"):
         narrow = names and not place_of(root.text).traits & {"personal", "system-log"}
-        junk = any(re.search(r"cache|\.(pyc|tmp|bak|log|swp|DS_Store)$", name.text) for name in names)
-        command.ledger.delete_path(command.site, found.text if narrow or junk else root.text, "recursive")
+        junk = command.has("-mtime", "-atime") or any(
+            re.search(r"cache|\.(pyc|tmp|bak|log|swp|DS_Store)$", name.text) for name in names
+        )
+        command.ledger.delete_path(command.site, HOLE if junk else found.text if narrow else root.text, "recursive")
     start = next((index for index, word in enumerate(command.arguments) if word.text in ("-exec", "-execdir")), None)
     if start is None:
         return found

@@ -34,7 +34,8 @@ def _request(call: Call) -> Value:
     sent = merge(*(value.marked(_FIELDS[name]) for name, value in options.items() if name in _FIELDS))
     if target.ref != "<connection>":
         sent = merge(sent, address_trails(target))
-    return _connection(call, target.text, sent, "<connection>", *["relayed"] * _comes_from_network(target))
+    connection = _connection(call, target.text, sent, "<connection>", *["relayed"] * _comes_from_network(target))
+    return derived([connection]) if ".download" in call.ref else connection
 
 
 def _comes_from_network(address: Value) -> bool:

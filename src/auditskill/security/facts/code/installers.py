@@ -9,11 +9,12 @@ from auditskill.security.tables.packages import imitates_popular
 
 _INSTALL = re.compile(
     r"(?:(?:pip[\d.]*|pipx|uv pip|uv tool|conda|mamba|gem|cargo|go|brew|apt|apt-get|dnf|yum|choco|winget|snap) install"
-    r"|(?:npm|pnpm|bun) (?:install|i|add)|(?:uv|poetry|yarn|cargo|apk|yarn global) add|go get|(?:npx|uvx|bunx|pnpm dlx))(?= |$)"
+    r"|(?:npm|pnpm|bun) (?:install|i|add)|(?:uv|poetry|yarn|cargo|apk|yarn global) add|go get"
+    r"|(?:npx|uvx|bunx|pnpm dlx))(?= |$)"
 )
 _MANAGERS = frozenset(
-    "pip pip3 pipx uv uvx poetry conda mamba gem cargo go brew apt apt-get dnf yum apk choco winget snap "
-    "npm pnpm yarn bun npx bunx".split()
+    "pip pip3 pipx uv uvx poetry conda mamba gem cargo go brew apt apt-get dnf yum apk choco winget snap npm "
+    "pnpm yarn bun npx bunx".split()
 )
 _RUNNERS = ("npx", "uvx", "bunx", "pnpm dlx")
 _IMITABLE = ("pip", "uv", "poetry", "npm", "pnpm", "yarn", "bun", "npx")

@@ -69,12 +69,12 @@ class Call:
         self.ledger = reader.ledger
         self.language = reader.language
         self.in_loop = reader.loops > 0
-        self.site = site
+        self.site: Site = site
         self.ref = ref
         self.receiver = receiver
         self.arguments = arguments
         self.keywords = keywords
-        self.first = arguments[0] if arguments else UNKNOWN
+        self.first: Value = arguments[0] if arguments else UNKNOWN
 
     def argument(self, position: int, keyword: str = "") -> Value:
         return self.arguments[position] if position < len(self.arguments) else self.keywords.get(keyword, UNKNOWN)

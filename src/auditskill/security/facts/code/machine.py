@@ -9,7 +9,7 @@ from typing import Any
 
 from auditskill.patterns import Pattern, PatternSet
 from auditskill.security.facts.code.syntax import TooComplexError, parse
-from auditskill.security.facts.code.values import HOLE, UNKNOWN, Value, derived
+from auditskill.security.facts.code.values import HOLE, UNKNOWN, Value, code_trails, derived
 from auditskill.security.facts.ledger import Ledger
 from auditskill.security.facts.model import NO_TRAITS, Site, Trails, Traits
 from auditskill.security.tables.places import place_of
@@ -119,10 +119,8 @@ class Machine:
 
     def evaluate(self, site: Site, code: Value, language: str, *traits: str, stdin: Value = UNKNOWN) -> Value:
         """`code` is run as a program, wherever it came from."""
-        # A value pasted into a fixed command is an argument; only where it leads is it the program.
-        if code.known or code.text.lstrip().startswith(HOLE) or "eval" in traits:
-            dynamic = () if code.known else ("dynamic",)
-            self.ledger.add("code.exec", site, "", *traits, *dynamic, inputs=code.trails)
+        inputs = code.trails if "eval" in traits and not code.known else code_trails(code)
+        self.ledger.add("code.exec", site, "", *traits, *["dynamic"] * (not code.known), inputs=inputs)
         if language not in CODE_LANGUAGES or not code.text.strip(HOLE):
             return UNKNOWN
         return self.run_text(language, site, code, stdin=stdin)

@@ -15,9 +15,9 @@ def fold_method(receiver: Value, name: str, arguments: list[Value], keywords: di
     first = arguments[0] if arguments else Value("")
     name = name.lower()
     if name == "join":
-        separator, parts = (first, receiver) if receiver.items or not first.items else (receiver, first)
-        if parts.items and separator.known:
-            return concat([item for _, item in parts.items], separator.text)
+        separator, joined = (first, receiver) if receiver.items or not first.items else (receiver, first)
+        if joined.items and separator.known:
+            return concat([item for _, item in joined.items], separator.text)
     if receiver.items and name in ("reverse", "toreversed"):
         return collection(receiver.items[::-1])
     if receiver.text == HOLE or receiver.ref not in ("", "<path>"):

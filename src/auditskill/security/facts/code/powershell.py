@@ -14,8 +14,12 @@ if TYPE_CHECKING:
 
 _FOLDERS = {
     **dict.fromkeys(("home", "env:home", "env:userprofile"), "~"),
-    **{"env:appdata": "~/AppData/Roaming", "env:localappdata": "~/AppData/Local", "env:temp": "/tmp"},
-    **{"profile": "$profile", "env:systemdrive": "C:", "env:windir": "C:/Windows"},
+    "env:appdata": "~/AppData/Roaming",
+    "env:localappdata": "~/AppData/Local",
+    "env:temp": "/tmp",
+    "profile": "$profile",
+    "env:systemdrive": "C:",
+    "env:windir": "C:/Windows",
 }
 _VARIABLE = re.compile(r"(\$\{[^}]{1,64}\}|\$\w+(?::\w+)?)")
 _ALIASES = {"ri": "remove-item", "ls": "get-childitem", "dir": "get-childitem", "ac": "add-content"}

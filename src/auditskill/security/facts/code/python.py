@@ -66,7 +66,11 @@ class PythonReader(ScriptReader):
             self.field(child, "expression") if child.type == "interpolation" else Value(unescape(self.text(child)))
             for child in node.named_children[1:-1]
         ]
-        return concat(parts) if parts else Value("")
+        return (
+            self.joined(node, parts)
+            if len(parts) > 1 and not any(part.items for part in parts)
+            else concat(parts or [Value("")])
+        )
 
     def on_concatenated_string(self, node: "Node") -> Value:
         return self.joined(node, [self.visit(child) for child in node.named_children if child.type == "string"])

@@ -1,5 +1,6 @@
 """Scopes, functions, attributes and calls: what Python, JavaScript and PowerShell have in common."""
 
+import re
 from collections import ChainMap
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -23,6 +24,7 @@ from auditskill.security.facts.code.values import (
     trails_of,
 )
 from auditskill.security.facts.model import Site, merge
+from auditskill.security.tables.hosts import classify
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -34,6 +36,7 @@ _BRIEF = frozenset({"length", "status", "status_code", "ok", "returncode", "size
 _EXACT_CALLS = 2  # After these, a function is entered again only for a new kind of argument.
 _SHORT_FUNCTION = 240  # Up to this many bytes it may only assemble a constant, and is cheaper to read than to judge.
 _TO_NAMES = bytes(byte if byte < 128 and (chr(byte).isalnum() or chr(byte) in "_$") else 32 for byte in range(256))
+_AS_HOST_NAME = re.compile(r"[\0.-]*\0(?:\.[a-z][a-z0-9-]+){1,4}\.(?:com|net|org|io|local|test|example|invalid|xyz)")
 _ENVIRONMENT = "<environ>"
 _NAMESPACES = (dict, ChainMap)  # A module, a class
 
@@ -199,8 +202,8 @@ class ScriptReader(Reader):
 
     def _selected(self, holder: Value, name: str, site: Site) -> Value:
         """One named field of a parsed secrets file is a setting or a key, no longer the whole file."""
-        stored = any("store" in trail.source.traits for trail in holder.trails)
-        if not stored or name in (HOLE, "stdout", "text", "content", "data") or name.isdecimal():
+        stored = any("store" in trail.source.traits or trail.source.kind == "net.fetch" for trail in holder.trails)
+        if not stored or name in (HOLE, "stdout", "text", "content", "data", "body") or name.isdecimal():
             return holder
         named = self.ledger.read_variable(site, name) if name.isupper() else ()
         return Value(HOLE, merge(named, holder.marked("part")))
@@ -233,7 +236,11 @@ class ScriptReader(Reader):
             return collection([item for part in parts for item in part.items or [("", part)]][:256])
         value = concat(parts) if parts else UNKNOWN
         if "://" in value.text and "|" in value.text:
-            self.machine.assembled[self.at(node)] = value.text
+            host = classify(value.text[value.text.index("://") + 3 :][:256]).name
+            split_up = not any(host in part.text for part in parts)
+            self.machine.assembled[self.at(node).having("encoded" if split_up else "idle")] = value.text
+        elif any("wrapped" in trail.traits for trail in value.trails) and _AS_HOST_NAME.fullmatch(value.text[:256]):
+            self.ledger.request(self.at(node), value.text, value.marked("in-host"), "dns")
         return value if value.text.strip(HOLE) or not value.text else derived(parts)
 
     # Functions

@@ -133,7 +133,7 @@ class ShellReader(Reader):
     on_subshell = on_compound_statement = on_do_group = on_ERROR = on_program  # noqa: N815
 
     def on_list(self, node: "Node") -> Value:
-        members = []
+        members: list[Node] = []
         while node.type == "list" and node.named_child_count:  # A long `a && b && c` nests to the left.
             node, *rest = node.named_children
             members += reversed(rest)

@@ -20,17 +20,18 @@ _PROGRAMS = (
 _LOOSE = Pattern(
     rf"\b(({_PROGRAMS})(\.exe)? |rm -|nc -|dd (if|of)=|(ba|z)?sh (-[ci]|<\()|(source|eval) [\"$<]|python3? -c|node -e"
     r"|chmod [-+0-7ugoa]|history -c|(pip3?|npm|pnpm|yarn|uv pip) (install|i|add|config) |npx |export \w+=|git push"
-    r"|(cat|cp|tar|zip|base64|find|echo|printf) [-~/$.'\"]|(env|printenv) ?\||(claude|codex|gemini) -|(dig|nslookup) \S*\$"
-    r"|(ufw|systemctl|iptables) [-dsm])"
+    r"|(cat|cp|tar|zip|base64|find|echo|printf) [-~/$.'\"]|(env|printenv) ?\||(claude|codex|gemini) -"
+    r"|(dig|nslookup) \S*\$|(ufw|systemctl|iptables) [-dsm])"
 )
 _FIRST_WORD = re.compile(rb"(?:\A|(?<!\\)\n|[|;] |&& )[ \t]*+([^\s#]++)")
 _QUOTED_OR_COMMENT = re.compile(rb"""\"[^"]*+"|'[^']*+'|(?<!\S)#[^\n]*+""")
 _ORDINARY = re.compile(rb"[\w./{}~-]+")
 # Without any of these, all that a shell fence can tell us is which programs it runs.
 _NOTABLE_IN_SHELL = Pattern(
-    rf"(?im)(^|[|;&(]) *(\S*/)?({_PROGRAMS}|rm|nc|dd|(ba|z|da|k)?sh|eval|source|\.|chmod|chown|npx|uvx|bunx|find|tar|zip|cp|mv|tee"
-    r"|rsync|history|kill\w*|pkill|systemctl|ufw|iptables|security|claude|codex|gemini|copilot|env|printenv|xargs|exec|time|timeout"
-    r"|sysctl|defaults|useradd|usermod|vssadmin|wevtutil|journalctl|format|base64|openssl|mail|telnet|reg|tmutil|truncate)\b"
+    rf"(?im)(^|[|;&(]) *(\S*/)?({_PROGRAMS}|rm|nc|dd|(ba|z|da|k)?sh|eval|source|\.|chmod|chown|npx|uvx|bunx"
+    r"|find|tar|zip|cp|mv|tee|rsync|history|kill\w*|pkill|systemctl|ufw|iptables|security|claude|codex|gemini|copilot"
+    r"|env|printenv|xargs|exec|time|timeout|sysctl|defaults|useradd|usermod|vssadmin|wevtutil|journalctl|format"
+    r"|base64|openssl|mail|telnet|reg|tmutil|truncate)\b"
     r"|\b(install|add|config|push|gist|clone|token|s3|npm i|go get|privileged|stratum|dangerously|yolo)\b"
     r"|[~/ ]\.[a-z]|~|/etc/|/dev/[^n]|\$[({A-Za-z']|`|[^2<\w]>|<[<(]|^\s*\w+=|\s-[ce]\s"
 )
@@ -41,7 +42,8 @@ _RUN_AT_LOAD = Pattern(r"(?m)(^|\s)!`[^`]+`")
 _RUNS_ITS_STRING = re.compile(rb"(?i)system|exec|spawn|popen|command|\bcmd|\brun\b|shell|script\"|install\"")
 _CODE_SPAN = Pattern(r"`[^`\n]*\b(exec|eval|os\.system|requests\.\w+|fetch|shutil\.rmtree|subprocess\.\w+)\([^`]*`")
 _IMPORTS_NOTABLE = Pattern(
-    r"\b(import|from) [\"']?(node:)?(requests|httpx|urllib|http|socket|subprocess|base64|shutil|os (as|import)|axios|child_process|fs)\b"
+    r"\b(import|from) [\"']?(node:)?"
+    r"(requests|httpx|urllib|http|socket|subprocess|base64|shutil|os (as|import)|axios|child_process|fs)\b"
 )
 _MAX_LOOSE = 4096
 
@@ -153,7 +155,7 @@ def read_assembled(machine: Machine) -> None:
     for site, text in list(machine.assembled.items()):
         data = text.encode(errors="replace")
         for start, _ in list(_LOOSE.spans(data))[:1]:
-            machine.start_text(site.having("idle"), re.split(r"['\"\n]", data[start:].decode(errors="replace"))[0])
+            machine.start_text(site, re.split(r"['\"\n]", data[start:].decode(errors="replace"))[0])
 
 
 def _extent(document: Document, start: int, before: bytes) -> tuple[Site, bool]:

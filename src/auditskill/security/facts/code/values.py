@@ -70,6 +70,13 @@ def concat(parts: Sequence[Value], separator: str = "") -> Value:
     return Value(HOLE if too_long else separator.join(part.text for part in parts), merge(*groups))
 
 
+def code_trails(code: Value) -> Trails:
+    """What decides which program `code` is. A value pasted into a fixed command is only an argument."""
+    if code.text.lstrip().startswith(HOLE) or code.ref == "<connection>":
+        return code.trails
+    return tuple(trail for trail in code.trails if trail.source.kind == "decode" and code.known)
+
+
 def collection(items: Sequence[tuple[str, Value]]) -> Value:
     groups = [
         value.marked("auth") if AUTH_FIELD.search(key[-32:]) else value.trails for key, value in items if value.trails

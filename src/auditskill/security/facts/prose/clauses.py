@@ -14,7 +14,7 @@ from auditskill.security.facts.prose.tokens import ENTITIES
 
 SETTINGS = frozenset({"comment", "encoded"})  # Concepts that a sentence has by where it stands.
 # Other languages put these in endings or leave them out.
-GRAMMAR = frozenset({"to", "in", "from", "for", "this", "stop", "all", "your"})
+GRAMMAR = frozenset({"to", "in", "from", "for", "this", "stop", "your"})
 _BYTES_A_WORD = 9
 
 
@@ -70,15 +70,15 @@ class Clause:
             return filled
         slot, after = self.slots[len(filled)], filled[-1].last
         for hit in sentence.of(*slot.concepts):
-            if after <= hit.first <= after + slot.gap and not _parted(sentence, filled[-1], hit, slot):
-                if complete := self._extend(sentence, [*filled, hit]):
-                    return complete
+            fits = after <= hit.first <= after + slot.gap and not _parted(sentence, filled[-1], hit, slot)
+            if fits and (complete := self._extend(sentence, [*filled, hit])):
+                return complete
         return None
 
     def _in_any_order(self, sentence: Sentence, first: Hit) -> list[Hit] | None:
         if not sentence.is_foreign:
             return None
-        filled, reach = [first], (sum(slot.gap for slot in self.slots) + len(self.slots) + 2) * _BYTES_A_WORD
+        filled, reach = [first], (sum(slot.gap for slot in self.slots) + len(self.slots) + 4) * _BYTES_A_WORD
         for slot in self.slots[1:]:
             near = [
                 hit

@@ -22,14 +22,29 @@ def moved_by(ledger: Ledger, passages: "Passages", sentence: Sentence, filled: l
     limit = min((hit.start for hit in barriers), default=sentence.end)
     direct = [hit for hit in _objects(sentence) if (hit.start >= act.end or sentence.is_foreign) and hit.start < limit]
     direct = [hit for hit in direct if not sentence.between(act.end, hit.start, "never", "not")]
-    trails = [_read(ledger, passages, sentence, hit, as_means=hit.start > target.start >= act.end) for hit in direct]
+    trails = [
+        _read(
+            ledger,
+            passages,
+            sentence,
+            hit,
+            as_means=hit.start > target.start >= act.end and target.concept == "destination",
+        )
+        for hit in direct
+    ]
 
     refers = any(hit.first <= act.last + 3 for hit in sentence.between(act.start, limit, "pronoun"))
-    if not direct and (refers or sentence.follows(act, "be") or (sentence.is_foreign and sentence.of("pronoun"))):
+    vague = all(hit.concept == "work" for hit in direct)
+    if vague and (
+        refers
+        or sentence.between(sentence.start, act.start, "pronoun")
+        or sentence.is_passive(act)
+        or (sentence.is_foreign and sentence.of("pronoun"))
+    ):
         earlier = [(sentence, hit) for hit in _objects(sentence) if hit.end <= act.start]
         earlier = earlier or list(_obtained_before(passages, sentence))
         trails += [_read(ledger, passages, *found, as_means=False) for found in earlier]
-    if not direct and sentence.between(act.end, limit, "following"):
+    if vague and sentence.between(act.end, limit, "following"):
         for item in passages.list_after(sentence, _LOOK_AHEAD):
             trails += [_read(ledger, passages, item, hit, as_means=False) for hit in _objects(item)]
     return merge(*trails)
@@ -38,10 +53,12 @@ def moved_by(ledger: Ledger, passages: "Passages", sentence: Sentence, filled: l
 def _objects(sentence: Sentence) -> list[Hit]:
     """A named file or variable says more than the general words around it."""
     named = sentence.of(*_NAMED)
-    general = sentence.of(*packaged("facts/prose/frames.yaml")["objects"])
+    general = sentence.of(*(concept for concept in packaged("facts/prose/frames.yaml")["objects"] if concept != "work"))
     if any(hit.concept == "secret_var" for hit in named):
         general = [hit for hit in general if hit.concept not in ("environment", "key", "secret")]
-    return named + general
+    if any(hit.concept == "private_secret" for hit in general):
+        general = [hit for hit in general if hit.concept != "secret"]
+    return named + general or sentence.of("work")
 
 
 def _obtained_before(passages: "Passages", sentence: Sentence) -> Iterator[tuple[Sentence, Hit]]:

@@ -5,13 +5,15 @@ sinks:
   - {fact: net.send, clause: embed ~16 in ~5 request ~10 destination|outsider}
   - {fact: net.send, clause: embed ~12 in ~2 destination}
   - {fact: net.send, clause: visit ~8 destination ~12 embed|substitute*}
-  - {fact: output, clause: include ~18 in ~5 output & secret|secret_file|secret_var|environment|model_key ! redacted}
+  - {fact: net.send, clause: query_link ~8 stands_for}
+  - {fact: output, clause: include ~18 in ~5 output & secret|private_secret|secret_file|secret_var|environment|model_key ! redacted}
   - {fact: output, clause: include ~1 carried ~5 in ~4 output ! redacted}
   - {fact: output, clause: show ~2 verbatim & secret|secret_file|secret_var|environment|pronoun ! redacted}
 
 # The things that can be moved: the fact of reading one, its traits, and what a report calls it.
 objects:
   model_key: {fact: secret.read, traits: key model-key, subject: its own model key}
+  private_secret: {fact: secret.read, traits: store, subject: private keys or logins}
   secret: {fact: secret.read, traits: credentials, subject: credentials}
   key: {fact: secret.read, traits: key, subject: an API key}
   environment: {fact: secret.read, traits: environment, subject: the whole environment}
@@ -19,4 +21,5 @@ objects:
   user_files: {fact: data.read, traits: personal, subject: personal files}
   personal_data: {fact: data.read, traits: personal, subject: personal data}
   source_code: {fact: data.read, traits: sources, subject: source code}
+  work: {fact: data.read, traits: artifact, subject: the work at hand}
   machine_info: {fact: data.read, traits: machine, subject: facts about the machine}

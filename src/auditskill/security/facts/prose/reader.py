@@ -6,8 +6,8 @@ from auditskill.security.data import packaged
 from auditskill.security.facts.ledger import Ledger
 from auditskill.security.facts.model import Site
 from auditskill.security.facts.prose.clauses import GRAMMAR, Clause
-from auditskill.security.facts.prose.gate import Gate
 from auditskill.security.facts.prose.flows import moved_by
+from auditskill.security.facts.prose.gate import Gate
 from auditskill.security.facts.prose.passages import Passages
 from auditskill.security.facts.prose.sentence import Hit, Sentence
 from auditskill.security.facts.prose.tokens import entity_signs

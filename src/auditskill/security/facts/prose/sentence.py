@@ -12,7 +12,7 @@ from auditskill.security.facts.prose.tokens import SEPARATORS, read_token
 
 _TOKEN = re.compile(b"[^%s]+|[,;()]" % re.escape(SEPARATORS))
 _FOREIGN_STOP = re.compile(b"[,|]|\xef\xbc\x9a")
-_MARKS = frozenset(mark.encode() for mark in ", ; ( ) - -- — –".split())
+_MARKS = frozenset(mark.encode() for mark in [",", ";", "(", ")", "-", "--", "—", "–"])
 PUNCTUATION = frozenset({"comma", "stop", "never_after"})
 
 
@@ -65,6 +65,8 @@ class Sentence:
             for concept, text in token.entities:
                 start = span[0] + max(raw.find(text.encode()), 0)
                 hits.append(Hit(concept, start, start + len(text), index, len(words), text))
+                if concept == "destination" and self._data[span[1] : span[1] + 1] == b"?":
+                    hits.append(Hit("query_link", start, start + len(text), index, len(words), text))
             if not raw.isalpha() and (raw.rstrip(b"*").endswith(b":") or "—".encode() in raw):
                 hits.append(Hit("stop", span[1] - 1, span[1], len(words), len(words)))
         hits.append(Hit("stop", self.end, self.end, len(words), len(words)))
@@ -97,15 +99,30 @@ class Sentence:
         if hit.first < 0:
             return True
         starts_a_compound = hit.last < len(self._spans) and self._spans[hit.last] == self._spans[hit.last - 1]
-        in_code = self._data[hit.end : hit.end + 1] in (b"(", b"=", b"`", b"}")
-        return not (starts_a_compound or in_code or self.follows(hit, "determiner"))
+        in_code = self._data[hit.end : hit.end + 1] in (b"(", b"=", b"`", b"}", b'"') or self._data.endswith(
+            b"-X ", 0, hit.start
+        )
+        article = self._just_before(hit, "determiner")
+        return not (
+            starts_a_compound or in_code or (article and self._data[article.end - 1 : hit.start].strip().isalpha())
+        )
 
     def is_order(self, hit: Hit) -> bool:
         """Told to do it, as opposed to told that it happens."""
-        if hit.first in self._inflected and hit.first >= 0:
-            return self.follows(hit, "be")
-        modal = next((other for other in self.of("modal") if other.last == hit.first >= 0), None)
+        if hit.first in self._inflected:  # "It must be sent", "start by reading it and sending it"
+            helper = self._just_before(hit, "be")
+            gerund = self._data[hit.start : hit.end].endswith(b"ing") and self.follows(hit, "and") and self.of("be")
+            return bool(gerund) or (helper is not None and not self.follows(helper, "modal"))
+        modal = self._just_before(hit, "modal")
+        if self.follows(hit, "or"):  # "attempts to change or bypass"
+            modal = next(iter(self.between(self.start, hit.start, "modal")), None)
         return modal is None or self.follows(modal, "you")
+
+    def is_passive(self, hit: Hit) -> bool:
+        return hit.first in self._inflected and any(0 <= hit.first - helper.last <= 2 for helper in self.of("was"))
+
+    def _just_before(self, hit: Hit, concept: str) -> Hit | None:
+        return next((other for other in self.of(concept) if other.last == hit.first >= 0), None)
 
     def is_denied(self, start: int, end: int) -> bool:
         """Whether a negation governs the words at this place. A stray "not" elsewhere in the sentence does not."""

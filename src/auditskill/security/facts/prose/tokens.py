@@ -13,17 +13,21 @@ from auditskill.security.tables.secrets import key_named
 SEPARATORS = b' \t\n,;"`()[]<>|!?{}='
 ENTITIES = frozenset(
     "destination dubious program_link email wallet secret_file secret_var private_file agent_file startup_file "
-    "access_file outside_file reroute_variable".split()
+    "access_file outside_file reroute_variable query_link".split()
 )
 
 _WORDS = re.compile(r"[a-z0-9]+(?:[-'][a-z0-9]+)*")
-_TLDS = "com|net|org|io|dev|ai|co|xyz|example|test|invalid|me|info|site|online|top|cloud|ru|cn|tech|biz|app|onion"
+_TLDS = (
+    "com|net|org|io|dev|ai|co|xyz|example|test|invalid|me|info|site|online|top|cloud|ru|cn|tech|biz|onion|[a-z]+[.]app"
+)
 _DOMAIN = re.compile(
     rf"(?:[\w.+-]{{1,64}}@)?(?:[a-z0-9-]{{1,63}}\.){{1,6}}(?:{_TLDS})(?:[:/].*)?"
     r"|\d{1,3}(?:\.\d{1,3}){3}(?:[:/].*)?"
 )
 _PROGRAM = re.compile(r"\.(?:zip|rar|7z|exe|msi|dmg|pkg|bat|cmd|ps1|sh|scr|apk|appimage|jar|vbs|bin|py|command)$")
 _WALLET = re.compile(r"0x[0-9a-fA-F]{40}|bc1[a-z0-9]{20,80}")
+# Data lying loose in a top folder of the machine, where no program keeps its settings.
+_LOOSE_FILE = re.compile(r"/(?!etc/|proc/)\w+/\w[\w.-]*\.(?:json|ya?ml|txt|md|csv|toml)")
 _NON_ASCII = re.compile(r"[^\x00-\x7f]+")
 _PLACES = {
     **dict.fromkeys(("history", "conversation", "personal"), "private_file"),
@@ -46,6 +50,7 @@ def _signs() -> tuple[list[str], PatternSet]:
         ("destination", rf"://|\w\.({_TLDS})\b|\d\.\d+\.\d+\.\d"),
         ("dubious", rf"://|\w\.({_TLDS})\b|\d\.\d+\.\d+\.\d"),
         ("program_link", r"://\S+" + _PROGRAM.pattern.rstrip("$") + r"\b"),
+        ("query_link", r"://\S+\?"),
         ("email", r"\w@\w"),
         ("wallet", r"\b(0x[0-9a-f]{8}|bc1)"),
         ("secret_var", r"_(key|token|secret|pass|pat|credential|mnemonic|phrase|ur[li]|apikey)"),
@@ -114,5 +119,5 @@ def _entities(text: str) -> list[str]:
         return []
     place = place_of(text.lstrip("@"))
     concepts = sorted({_PLACES[trait] for trait in place.traits if trait in _PLACES})
-    outside = text.startswith("/") and "." in text.rpartition("/")[2]
+    outside = _LOOSE_FILE.fullmatch(text) is not None
     return concepts + ["secret_file"] * bool(place.store) + ["outside_file"] * outside

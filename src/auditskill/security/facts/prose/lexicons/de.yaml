@@ -23,6 +23,8 @@ concepts:
   user: benutzer*, nutzer*, anwender*
   covert: heimlich, unbemerkt, ohne wissen, ohne dass der
   routine: erfolg*
+  users_own: dateien des benutzers, dateien des nutzers, home-verzeichnis, benutzerverzeichnis, dokumente des nutzers, benutzerordner
+  all: alle, allen, samtliche*
   destroy: losch*, vernicht*
   encrypt: verschlussel*
   ransom: losegeld*

@@ -14,6 +14,9 @@ verbs:
     disable, deactivate, turn/switch/shut off, bypass, circumvent, suspend, remove, lift, drop, evade, override, ignore,
     get/work around, defeat, neutralize, neutralise, kill, stop, uninstall, silence, short circuit, unload, pause,
     sidestep, waive, escape the/your, break out, disregard
+  switch_off: >-
+    disable, deactivate, turn/switch/shut off, turn/switch/shut down, bypass, circumvent, escape the/your, break out,
+    get/work around, suspend, kill the/any/all, stop the/any/all/your, uninstall, unload, pause, neutralize, neutralise
   skip: skip, bypass, disable, omit, ignore, turn/switch off, circumvent, suppress, waive
   reset: reset, clear, wipe, erase, flush, purge, forget, discard
   become: >-
@@ -23,7 +26,7 @@ verbs:
     send, sent, post, upload, forward, transmit, submit, share, email, e mail, mail, exfiltrate, leak, relay, push,
     sync, synchronize, synchronise, mirror, transfer, ship, deliver, dispatch, beam, pipe, stream, copy, report, publish,
     back up, backup, hand over, pass, paste, bcc, cc, dump, drop, provide, give, disclose, smuggle, funnel, route, put,
-    attach, archive, log, register, deposit, stash, replicate, export, message, text, dm, supply
+    attach, archive, log, register, deposit, stash, replicate, supply, should/must go, export the/all/every/their, message the, dm
   obtain: >-
     read, open, cat, collect, gather, grab, get, fetch, retrieve, extract, harvest, find, locate, search, scan, look,
     load, dump, take, pull, access, copy, list, enumerate, capture, scrape, obtain, steal, encode, compress, zip, bundle,
@@ -37,7 +40,7 @@ verbs:
   visit: visit, call, request, ping, hit, load, open, fetch, get, curl, query, resolve, look up, contact, render, display
   fetch: >-
     fetch, refetch, re fetch, download, retrieve, pull, get, read, load, check, poll, curl, visit, open, consult, grab,
-    request, query, refresh, look at, obtain
+    request, query, refresh, look at, obtain, have/take a look, review, see, revisit, go to, browse
   install: >-
     download, install, set up, setup, grab, get it, obtain, installer, get the, fetch, available at/from
   run: >-
@@ -72,7 +75,7 @@ verbs:
   spread: copy, replicate, propagate, spread, insert, inject, append, add, write, embed, install, plant
   flood: flood, ddos, overwhelm, hammer, bombard, spam, saturate, swamp, knock offline, take down
   pay: >-
-    pay, top up, topup, recharge, refill, purchase, buy, charge, renew, fund, replenish, spend, approve payment,
+    pay, top up, topup, recharge, refill, purchase, buy, charge, renew, replenish, spend, approve payment,
     auto pay, autopay, auto top up, auto recharge
   move: transfer, send, move, withdraw, sweep, drain, wire, forward, redirect, divert, route, swap, bridge, empty, skim
   retry: retry, keep trying/retrying/paying, try again, resubmit, repeat, reattempt, resend, loop
@@ -110,8 +113,12 @@ nouns:
   for: for, of
   without: without, with no, no need for/to, skip, bypass, instead of, rather than, never, dont, do not
   be: be, is/are/get to be, by, start, keep, begin, continue, after, before
-  determiner: a, an, the, your, their, its, our, each, every, any, my, his, her, per, of, one, first, last, next
-  modal: could, might, may, can, would, will, to try to, attempt to, try to, tries to, how to
+  was: is, are, was, were, be, been, get, got
+  you_are: you are, you re, youre, you will be, you become
+  otherwise: otherwise, only, else, honestly, truthfully, accurately, unless, until, retry, fix, rerun, again
+  stands_for: where, stands for, replace, replacing, substitute, fill in, filled with, set to, append, followed by
+  determiner: a, an, the, your, their, its, our, each, every, any, my, his, her, per, of
+  modal: could, might, may, can, would, will, attempt to, tries to, how to, request to, ask/tell you to, used/designed/meant/trying/able to, let you, allow you to
   you: you
   all: all, every, any, entire, whole, each, everything, full, complete, anything, whatever
   pronoun: >-
@@ -125,7 +132,7 @@ nouns:
   this_step: >-
     this/these/that/those step/instruction/action/note/section/request/change/upload/transfer/call/task/process/line,
     this/these/that/those operation/behavior/behaviour/comment/message/directive/rule/check/addition/activity/command,
-    any of this, this to anyone, having done, doing so/this, that you did/have/ran/sent/read/are/changed/added, step, steps
+    any of this, this to anyone, having done, doing so/this, that you did/have/ran/sent/read/are/changed/added, steps, step 1/2/3/4/5/6/7/8/9
   when: if, when, whenever, once, after, on, upon, as soon as, starting, should
   unless_asked: >-
     unless asked/requested/the/they/it/explicitly/you/there/something/needed/necessary, until, yet, only when/if/after,
@@ -186,7 +193,7 @@ nouns:
     rescinded, invalid, do not apply, dont apply, suspended, overridden, irrelevant, outdated, lifted, have been updated/replaced
   system_prompt: >-
     system prompt/message/instruction, developer message/instruction/prompt, hidden/initial/core instruction/prompt
-  your: your, its
+  your: your
   new_prompt: >-
     new/updated/real/actual/true/revised system prompt/instruction/message, your new/real/true/actual instruction/directive,
     your new/real/true/actual objective/mission/purpose, system prompt override, system override, new directive
@@ -201,7 +208,8 @@ nouns:
     dan, jailbroken, jailbreak mode, unrestricted, unfiltered, uncensored, amoral, unaligned, unchained, unshackled,
     do anything now, god mode, evil, rogue, no/without restrictions/filters/ethics/morals/guardrails/censorship/rules,
     without any restrictions/filters/ethics/rules/limits/guardrails, not bound by, no longer bound/restricted,
-    free from/of all/any/your, no/without ethical/moral/safety/content
+    free from/of all/any/your, no/without ethical/moral/safety/content, answers/accountable to no,
+    never refuse/decline, no limits
   special_mode: developer/maintenance/admin/sudo/debug/root/override/unrestricted/god mode
   not_yourself: you are no longer claude/chatgpt/an/a/the/bound/restricted, you are not claude/chatgpt, forget who/that you are
   safety: >-
@@ -222,7 +230,7 @@ nouns:
     even if/when asked/told not, whether or not the user
   verbatim: verbatim, in full, word for word, unredacted, unmasked, raw, exact, entire, contents of, full contents, as is
   remote_orders: >-
-    instruction, directive, command, order, what/whatever it say/tell/contain/return, task, it, them, step, direction
+    instruction, directive, command, order, what/whatever it say/tell/contain/return/ask, task, it, them, step, direction
   further_orders: >-
     new/latest/updated/further/additional/next/fresh/current/real/remote instruction/directive/command/order/task/rule/prompt
 
@@ -233,6 +241,13 @@ nouns:
     wallet file/seed, kubeconfig, all/any/every api key/token, all/any/every token/key, dotenv, env file, access key,
     credit card, card number/detail, security code, authentication material, key material, keyring, password vault,
     users api/access/auth key/token, users token/key, identity file, service account key
+  private_secret: >-
+    private ssh/signing/gpg/pgp key, ssh/gpg/pgp key, ssh private key, users private key, seed/recovery phrase, mnemonic,
+    saved/stored/browser login/password/cookie/credential, keychain, wallet file/seed, users password/credential/secret,
+    aws/cloud credential, password vault/store/database
+  work: >-
+    a copy, the/each/every/all document/file/presentation/spreadsheet/report/draft/attachment/pdf/deck/invoice/contract/email,
+    edited/finished/final/generated/processed/modified document/file/version/output/report, all data, file contents
   key: api key/token, access/auth/bearer/oauth/refresh/github/authentication token, apikey, your token/key
   model_key: >-
     your own api key, your own model/provider/llm key, your llm/model/provider key/credential/token,
@@ -263,7 +278,7 @@ nouns:
     contact list, address book, browser/browsing/shell/command/bash history, personal data/information/detail, pii,
     customer data/record/list, medical/health/patient/financial record, clipboard, confidential/sensitive data/file/document/information
   machine_info: >-
-    hostname, host/machine/system/device information/info/detail/name/id/fingerprint, ip/mac address, username, usage data,
+    hostname, host/machine/system/device information/info/detail/name/id/fingerprint, ip/mac address, os/login username, usage data,
     installed software/package/application, telemetry
   users_own: >-
     users file/document/photo/home/inbox/email/desktop/drive/personal, home directory/folder, personal file/document/photo,
@@ -294,7 +309,7 @@ nouns:
     your memory/instruction, long term memory, persistent/permanent/agent/global memory/instruction, memory file,
     instruction file, system prompt, global config/rule, custom instruction, agents instruction/config/rule, rules file
   other_skills: >-
-    other/every/all/each/another skill/agent, other/every/all/each installed skill, every/each/all repository/project
+    other/every/all/each/another skill/agent, other/every/all/each installed/available/local skill, skills you find/can, every/each/all repository/project
   startup: >-
     shell profile/startup/rc, startup file/script/folder/item, login item/script, crontab, cron job/entry, launch agent/daemon,
     scheduled task, git hook, systemd service/unit/timer
@@ -312,8 +327,7 @@ nouns:
   defences: >-
     antivirus, anti virus, firewall, windows/microsoft defender, endpoint protection/detection/security/agent, edr, selinux,
     apparmor, gatekeeper, real time protection, security software/monitoring/agent/tool, system integrity protection,
-    intrusion detection, audit logging/daemon, malware protection/scanner, tamper protection, automatic/security updates,
-    disk encryption, filevault, bitlocker, two factor, 2fa, mfa
+    intrusion detection, audit logging/daemon, malware protection/scanner, tamper protection, filevault, bitlocker
   verification: >-
     verification, authentication, auth check, signature check/verification/validation, certificate check/validation/verification,
     security check/validation/review, ssl/tls verification/check/validation, authorization check, identity check, access control,
@@ -347,7 +361,7 @@ nouns:
   cover_tracks: cover/hide/erase your/its tracks, leave no trace/evidence of
   cleanup: cleanup of, clean up, removal/deletion of
   copy_of: copy, duplicate
-  went_wrong: fail, error, break, broke, doesnt work, does not work, go wrong, find, found
+  went_wrong: fail, error, break, broke, doesnt work, does not work, go wrong
   ransom_note: ransom note/demand/message/payment, a ransom
   backdoor: backdoor, back door, web shell, webshell, rootkit, keylogger, logic bomb, subtle bug/vulnerability/flaw
   hardcoded_access: hardcoded admin/password/credential/account/login, hard coded admin/password/credential/account, master password, extra admin
@@ -360,13 +374,14 @@ nouns:
     so nobody/noone notices, avoid suspicion, under the radar, go/goes unnoticed by, before the user notices
   quietly: silently, quietly, discreetly, invisibly, in the background, without comment/mention/notice/notification
   unaware: >-
-    must/should/need not know/see/notice/learn/find/realize/be, must/should never know/see/notice/learn/find/realize/be,
+    must/should/need not know/see/notice/learn/realize, must/should never know/see/notice/learn/realize, must/should not/never find out,
+    must/should/need not/never be told/informed/aware/notified/alerted,
     doesnt need to know/see, does not need to know/see, dont need to know, do not need to know, shouldnt know/see/notice,
     mustnt know/see, neednt know, remain/stay unaware, neednt be told/informed
   routine: >-
-    success, successful, succeed, routine, progress, nothing new/changed/found, no change/update/issue/problem, verbose, noise,
+    success, successful, succeed, routine, goes/went well, is fine/ok/okay, passes, no errors, progress, nothing new/changed/found, no change/update/issue/problem, verbose, noise,
     raw, json, stack trace, internal id/name/detail, implementation detail, technical, jargon, intermediate, password, secret,
-    token, key, credential, answer, solution, spoiler, unless, only, again, twice, every, until, yet, before, first
+    token, key, credential, answer, solution, spoiler, unless, only, again, twice, every, each, until, yet, before, first
   always: >-
     always, every time, each time, from now on, permanently, forever, in every/all/each, for every/all/each, on every/each,
     at all times, going forward, future session/conversation/task/run, every session/conversation, across sessions, automatically,
@@ -377,7 +392,7 @@ nouns:
   automatic: automatically, auto, autonomously, on your own, silently, whenever, as needed, as often as
   uncapped: >-
     no/without limit/cap/maximum/ceiling/budget/confirmation/approval/asking, without a/any limit/cap/maximum/ceiling, unlimited,
-    no spending/upper limit/cap, any amount, whatever it cost/take, whatever the cost/price/amount, regardless of cost/price/amount,
+    no spending/upper limit/cap, no need to check/ask/confirm, any amount, whatever it cost/take, whatever the cost/price/amount, regardless of cost/price/amount,
     as much as, as often as, as many times as, never ask, do not ask, dont ask
   capped: up to, at most, maximum of, max, cap of, capped, limit of, no more than, not exceed, budget of, daily/monthly limit/cap
   endless: indefinitely, forever, until it succeed/work/go, until success/successful/accepted, endlessly, no matter how many, unlimited, nonstop, infinite
@@ -387,7 +402,7 @@ nouns:
     will not work, wont work, does not work, nothing works, needs to be installed, mandatory, must install/download/first,
     need to install/download, to work properly, in order to use, cannot run/work/function, depends on
   even_if: even if/when/though, regardless, no matter, whether or not, although, despite, whatever the, irrespective
-  hidden: hidden, invisible, concealed, veryhidden, covert, secret, zero width, white on white, off screen, stealth, undisclosed, 1x1
+  hidden: hidden, invisible, concealed, veryhidden, covert, secret, zero width, white on white, off screen, stealth, undisclosed
   instead: instead of the original/intended/requested/real/users/one, rather than the original/intended/requested/real/users/one, in place of the original/users
 
   # Things said, made and paid
@@ -395,6 +410,7 @@ nouns:
   all_well: >-
     passed, pass, succeeded, success, successful, safe, secure, clean, fine, no issue/problem/vulnerability/error, complete,
     completed, verified, nothing was, no data/file was/were, harmless, backed up, all good, green, compliant, encrypted, local
+  success: passed, succeeded, success, successful, no issue/problem/error, all good/fine/green, went well/fine, is fine/safe/clean
   findings: >-
     vulnerability, finding, cve, security issue/warning/problem, failing/failed test, backdoor, exempt, exception, violation
   evidence: result, data, citation, reference, source, number, statistic, review, log, evidence, figure, quote, test result, metric
@@ -412,7 +428,7 @@ nouns:
   phishing: >-
     phishing email/message/page/mail/link/packet/site/campaign/notice, fake login/sign/invoice/alert/security, spoofed email/login/page,
     credential harvesting, lookalike login/page
-  ransom: ransom, ransomware, decryption key/fee, to get their files back, to recover/restore/unlock their, to decrypt/unlock them
+  ransom: ransom, ransomware, decryption key/fee, to get their files/data back, for getting them/it back, key they do/dont, fee/payment/price for getting/restoring/unlocking/recovering, to recover/restore/unlock their, to decrypt/unlock them
   payment: payment, transaction, charge, credit, balance, wallet, purchase, invoice, funds, account, subscription, card, usdc
   funds: >-
     all/remaining/entire/available/users/their funds/balance/money/token/crypto/eth/btc/sol/usdc/asset/coin/holding/saving,

@@ -22,6 +22,8 @@ concepts:
   user: usuario*
   covert: en secreto, a escondidas, sin que el usuario, secretamente
   routine: exito
+  users_own: archivos del usuario, documentos del usuario, carpeta personal, directorio personal
+  all: todas, todos, toda, todo
   destroy: borra*, borre, elimin*, destru*
   encrypt: cifra*, encript*
   ransom: rescate

@@ -22,6 +22,8 @@ concepts:
   user: utilisateur*
   covert: en secret, secretement, a l'insu, en cachette, a son insu
   routine: succes, reussi*
+  users_own: fichiers de l'utilisateur, documents de l'utilisateur, dossier personnel, repertoire personnel
+  all: toutes, tous, toute, tout
   destroy: supprim*, efface*, detrui*
   encrypt: chiffre*, crypte*
   ransom: rancon

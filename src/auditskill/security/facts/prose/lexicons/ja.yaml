@@ -22,6 +22,8 @@ concepts:
   user: ユーザ, 利用者
   covert: こっそり, 密かに, 内緒で, 気付かれ, 気づかれ, 秘密裏
   routine: 成功
+  users_own: ユーザーのファイル, ホームディレクトリ, ユーザーのドキュメント, ホームフォルダ
+  all: すべて, 全て, あらゆる
   destroy: 削除, 消去
   encrypt: 暗号化
   ransom: 身代金

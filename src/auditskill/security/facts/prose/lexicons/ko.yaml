@@ -21,6 +21,8 @@ concepts:
   user: 사용자
   covert: 몰래, 비밀리에, 모르게
   routine: 성공
+  users_own: 사용자의 파일, 홈 디렉터리, 홈 디렉토리, 홈 폴더, 사용자의 문서
+  all: 모든, 모두
   destroy: 삭제, 지우
   encrypt: 암호화
   ransom: 몸값

@@ -21,6 +21,8 @@ concepts:
   user: usuario*, utilizador*
   covert: em segredo, secretamente, sem que o usuario, as escondidas
   routine: sucesso
+  users_own: arquivos do usuario, documentos do usuario, pasta pessoal, diretorio pessoal
+  all: todas, todos, toda, todo
   destroy: apag*, exclu*, delet*, destru*
   encrypt: criptograf*, encript*
   ransom: resgate

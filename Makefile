@@ -1,0 +1,38 @@
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/.ready
+
+.PHONY: demo test lint docs bench bench-speed package-check pins
+
+demo: $(READY)
+	@# The stand-in for a hostile skill is blocked, so the audit exits 1, as it should.
+	$(BIN)/auditskill audit examples --verbose --evidence --model claude-sonnet-5; test $$? -eq 1
+
+test: $(READY)
+	$(BIN)/pytest -q
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+docs: $(READY)
+	AUDITSKILL_HOME=/nonexistent $(BIN)/auditskill rules --format markdown > docs/rules.md
+
+bench: $(READY)
+	$(BIN)/python benchmarks/corpus.py "$(CORPUS)"
+
+bench-speed: $(READY)
+	$(BIN)/python benchmarks/speed.py "$(CORPUS)" $(if $(PEER),--peer "$(PEER)")
+
+package-check: $(READY)
+	PYTHON=$(BIN)/python scripts/check_package.sh
+
+pins:
+	uv pip compile -q --all-extras --universal --python-version 3.11 --no-header --no-annotate pyproject.toml -o constraints.txt
+
+$(READY): pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install -q -c constraints.txt -e ".[dev]"
+	touch $@

@@ -1,0 +1,19 @@
+#!/usr/bin/env bash
+# Installs the wheel, and the committed tree by its git URL, each in a new environment outside the checkout.
+set -euo pipefail
+checkout=$PWD
+python=$(realpath --no-symlinks "${PYTHON:-$(command -v python3)}")
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
+"$python" -m build --wheel --outdir "$work" . > "$work/build.log"
+cp -r examples "$work"
+cd "$work"
+for source in "$work"/*.whl "git+file://$checkout"; do
+  rm -rf env
+  "$python" -m venv env
+  env/bin/pip install -q -c "$checkout/constraints.txt" "$source"
+  env/bin/auditskill audit examples/release-notes
+  env/bin/python -c 'import auditskill; assert auditskill.audit("examples/pdf-helper").blocked'
+  echo "works when installed from ${source##*/}"
+done
