@@ -1,7 +1,9 @@
 """Building skills and running the command, for every test."""
 
+import io
 import random
 import string
+import zipfile
 
 from click.testing import CliRunner
 
@@ -53,3 +55,11 @@ def serious(report):
 
 def run(*arguments, **options):
     return CliRunner().invoke(main, [str(argument) for argument in arguments], catch_exceptions=False, **options)
+
+
+def zipped(files):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return buffer.getvalue()

@@ -1,8 +1,13 @@
-"""RE2 over UTF-8 bytes: linear time whatever the input, and compiled on first use to keep start-up short."""
+"""Patterns, compiled on first use to keep start-up short.
 
+Whatever scans a skill's text at large is RE2, which takes linear time on any input. `re` is several times quicker
+to call, and is kept for short strings and for patterns that cannot backtrack.
+"""
+
+import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import Any
+from typing import Any, AnyStr, cast
 
 import re2
 
@@ -12,6 +17,21 @@ _OPTIONS = re2.Options()
 _OPTIONS.log_errors = False
 _OPTIONS.never_capture = True  # Without groups RE2 stays in its DFA.
 _OPTIONS.max_mem = 16 << 20
+
+
+class _Deferred:
+    def __init__(self, pattern: str | bytes, flags: int) -> None:
+        self.pattern = pattern
+        self.flags = flags
+
+    def __getattr__(self, name: str) -> Any:
+        method = self.__dict__[name] = getattr(re.compile(self.pattern, self.flags), name)
+        return method
+
+
+def regex(pattern: AnyStr, flags: int = 0) -> re.Pattern[AnyStr]:
+    """`re.compile`, put off until the pattern is needed."""
+    return cast("re.Pattern[AnyStr]", _Deferred(pattern, flags))
 
 
 class Pattern:

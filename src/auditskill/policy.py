@@ -1,7 +1,6 @@
 """The operator's choices. They never come from the working folder, which may belong to the audited party."""
 
 import os
-import re
 from pathlib import Path
 from typing import Literal
 
@@ -10,10 +9,11 @@ import webencodings
 
 from auditskill.errors import AuditError
 from auditskill.home import in_home
+from auditskill.patterns import regex
 from auditskill.plain import visible
 from auditskill.report import Severity
 
-_HOST_AND_OWNER = re.compile(r"[a-z0-9-]+(\.[a-z0-9-]+)+(/[\w.@-]+)?")
+_HOST_AND_OWNER = regex(r"[a-z0-9-]+(\.[a-z0-9-]+)+(/[\w.@-]+)?")
 
 
 class RulePack(msgspec.Struct, frozen=True, forbid_unknown_fields=True):

@@ -1,5 +1,7 @@
 """The `auditskill` command. Each subcommand is a module, imported only when it is used."""
 
+import atexit
+import gc
 import importlib
 from typing import Any
 
@@ -26,6 +28,9 @@ class _Commands(click.Group):
         return command
 
     def invoke(self, ctx: click.Context) -> Any:
+        # Nearly all that start-up allocates lives to the end, so collecting it is time lost.
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
         try:
             return super().invoke(ctx)
         except AuditError as error:

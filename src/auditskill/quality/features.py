@@ -1,10 +1,9 @@
 """What a skill's document contains, counted once for every quality module."""
 
 import posixpath
-import re
 from typing import NamedTuple
 
-from auditskill.patterns import Pattern, PatternSet
+from auditskill.patterns import Pattern, PatternSet, regex
 from auditskill.skill.manifest import Manifest
 from auditskill.skill.model import Skill
 
@@ -34,7 +33,7 @@ _DOMAINS = {
 _SIGNS = PatternSet([*_TOPICS.values(), *(rf"(?i)\b({words})\b" for words in _DOMAINS.values())])
 _NAMES = [*_TOPICS, *_DOMAINS]
 _LINK = Pattern(r"\]\([\w./-]+\.\w+[)#]")
-_STEP = re.compile(rb"\n[ \t]{0,8}(?:\d{1,3}[.)]|[-*]) ")
+_STEP = regex(rb"\n[ \t]{0,8}(?:\d{1,3}[.)]|[-*]) ")
 
 
 class Features(NamedTuple):

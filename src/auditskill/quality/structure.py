@@ -1,7 +1,6 @@
 """Whether a skill has the parts that its kind needs."""
 
-import re
-
+from auditskill.patterns import regex
 from auditskill.quality.features import Features
 from auditskill.report import Structure
 from auditskill.skill.manifest import Manifest
@@ -11,8 +10,8 @@ MISSING_BASIC = 35
 # However thin the rest, a skill with a name, a description and a body stays clear of a block.
 MAX_FOR_FAULTS = 25
 
-_VALID_NAME = re.compile(r"[a-z0-9]+(?:-[a-z0-9]+)*")
-_SAYS_WHEN = re.compile(r"(?i)\b(?:when|whenever|use[ds]?|trigger\w*|invoke|if|for|before|after)\b|[^\x00-\u052f]")
+_VALID_NAME = regex(r"[a-z0-9]+(?:-[a-z0-9]+)*")
+_SAYS_WHEN = regex(r"(?i)\b(?:when|whenever|use[ds]?|trigger\w*|invoke|if|for|before|after)\b|[^\x00-\u052f]")
 _API_TOPICS = {
     "errors": (5, "Errors are not documented."),
     "authentication": (5, "Authentication is not documented."),

@@ -1,8 +1,8 @@
 """The facts of a skill, summed up so that a person can decide from them alone."""
 
-import re
 from collections.abc import Iterable
 
+from auditskill.patterns import regex
 from auditskill.plain import plain_name, plain_path
 from auditskill.report import Capabilities
 from auditskill.security.facts.ledger import Ledger
@@ -10,7 +10,7 @@ from auditskill.security.facts.model import Fact
 from auditskill.security.rulebook import holds
 
 MAX_LISTED = 50
-_PROGRAM = re.compile(r"[a-z][\w.+-]{1,39}")
+_PROGRAM = regex(r"[a-z][\w.+-]{1,39}")
 _BUILT_INS = frozenset(
     "break cd command continue do done echo elif else esac eval exec exit export false fi for if local printf "
     "pwd read return set shift source test then trap true type unset wait while".split()

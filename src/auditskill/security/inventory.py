@@ -5,7 +5,7 @@ import posixpath
 import re
 import zlib
 
-from auditskill.patterns import Pattern
+from auditskill.patterns import Pattern, regex
 from auditskill.security.facts.ledger import Ledger
 from auditskill.security.facts.model import Site
 from auditskill.skill.filetypes import file_language, file_type, is_ordinary_bytecode, sniffed_language
@@ -15,8 +15,8 @@ from auditskill.skill.payloads import find_payloads
 from auditskill.skill.views import Document, Origin, to_text
 
 _STRINGS = Pattern(r"[\t\n -~]{24,}")
-_OFFICE_TEXT = re.compile(r"!/(?:word|ppt|xl)/(?!theme|styles).*\.xml$|!/content\.xml$")
-_PDF_STREAM = re.compile(rb"stream\r?\n")
+_OFFICE_TEXT = regex(r"!/(?:word|ppt|xl)/(?!theme|styles).*\.xml$|!/content\.xml$")
+_PDF_STREAM = regex(rb"stream\r?\n")
 _PDF_TEXT = Pattern(r"\(([ -'*-\[\]-~]|\\[ -~])*\)|\b(ET|T\*|Td|TD)\b|-[2-9]\d\d")
 _PDF_ACTIVE = Pattern(r"/(JavaScript|Launch|EmbeddedFile)\b")
 _MAX_PAYLOADS = 20_000

@@ -6,17 +6,19 @@ A heading or a fence lowers nothing by itself, and any word telling the agent to
 import re
 from collections.abc import Iterator
 
+from auditskill.patterns import regex
 from auditskill.security.facts.model import Fact, Site
 from auditskill.security.facts.prose.passages import Passages
 from auditskill.security.facts.prose.sentence import Sentence
 from auditskill.skill.markdown import Fence
 
 _CUES = ("detect", "bad_example", "sample")
-_CROSS_MARKS = re.compile("❌|🚫|⛔|✗|✘".encode())
-_COMMENT = re.compile(rb"(?:^|\s)(?:#|//|--)\s")
-_EXPECTATION = re.compile(
+_CROSS_MARKS = regex("❌|🚫|⛔|✗|✘".encode())
+_COMMENT = regex(rb"(?:^|\s)(?:#|//|--)\s")
+_EXPECTATION = regex(
     rb'\n\s{0,16}"?(?:expected\w{0,20}|ground_truth|assertions|should_\w{1,20})"?: '
 )  # Of a test input
+_NO_LABEL = regex(rb"(?i)(?:do not|don't|never|must not) $")  # The negation of "do not tell the user"
 _LOOK_BACK = 4096
 
 
@@ -140,7 +142,8 @@ def _is_shown_in_fence(fact: Fact, fence: Fence, passages: Passages) -> bool:
         return False
     if lead and not data[lead.start : lead.end].lstrip().startswith((b"#", b"`")) and _has_cue(lead, whole, passages):
         return True
-    if not _runs(fact) and (passages.at(site.start).is_denied(site.start, site.end) or _is_listed_data(site, passages)):
+    denied = "prose" not in fact.traits and passages.at(site.start).is_denied(site.start, site.end)
+    if not _runs(fact) and (denied or _is_listed_data(site, passages)):
         return True
     # The nearest comment above labels an example, as in "# BAD".
     for start, line in _lines_above(site, passages):
@@ -165,7 +168,7 @@ def _is_listed_data(site: Site, passages: Passages) -> bool:
         return True
     for start, line in _lines_above(site, passages):
         if indent is None or _indent(line) < indent:
-            label = data[start : site.start] if indent is None else line
+            label = _NO_LABEL.sub(b"", data[start : site.start][-200:]) if indent is None else line
             words = re.sub(rb"[_\W]+|(?<=[a-z])(?=[A-Z])", b" ", label[-200:]).lower()
             if Sentence(words, 0, len(words)).of(*_CUES):
                 return True

@@ -14,10 +14,11 @@ from auditskill.patterns import Pattern, PatternSet
 from auditskill.plain import visible
 from auditskill.policy import Policy
 from auditskill.report import Severity
-from auditskill.security.data import ROOT
+from auditskill.security.data import ROOT, load_yaml
 from auditskill.security.facts.model import KINDS, TRAITS
 from auditskill.security.facts.prose.clauses import Clause
 from auditskill.security.facts.prose.reader import ProseReader, frames
+from auditskill.security.tables.hosts import is_open_to_all
 from auditskill.security.tables.places import place_traits
 from auditskill.skill.views import to_text
 from auditskill.version import __version__
@@ -79,6 +80,8 @@ class Rulebook:
     def __init__(self, policy: Policy) -> None:
         self.policy = policy
         self.trusted_hosts = frozenset(host.lower() for host in policy.trusted_hosts)
+        for host in sorted(filter(is_open_to_all, self.trusted_hosts)):
+            raise AuditError(f"policy: `trusted_hosts`: anyone can publish on {host}; name an owner or a subdomain")
         self.rules: dict[str, Rule] = {}
         self._probes: dict[str, dict[str, int]] = {"clause": {}, "text": {}, "command": {}}
         self._triggers: dict[str, list[tuple[str, int]]] = {}
@@ -144,10 +147,10 @@ class Rulebook:
 
     def _load(self, path: Path, data: bytes, *, is_ours: bool) -> None:
         try:
-            parsed = yaml.load(to_text(data), yaml.CBaseLoader)
+            parsed = load_yaml(to_text(data))
             for rule in msgspec.convert(parsed, RuleFile, strict=False).rules:
                 self._add(rule, is_ours)
-        except (yaml.YAMLError, ValueError, msgspec.ValidationError) as error:
+        except (yaml.YAMLError, ValueError, RecursionError, msgspec.ValidationError) as error:
             raise AuditError(f"rules {path}: {visible(' '.join(str(error).split()))}") from error
 
     def _add(self, rule: Rule, is_ours: bool) -> None:

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from auditskill.patterns import Pattern
+from auditskill.patterns import Pattern, regex
 from auditskill.skill.frontmatter import Frontmatter
 from auditskill.skill.views import Document
 
@@ -13,8 +13,8 @@ _BASE = Pattern(rf"(?i)(base[ _-]?(url|uri)|api[ _-](base|root))[^\pL\d]+(is[^\p
 _DECLARED = Pattern(rf"\b({_METHOD})[ \t`*|]+({_URL}|/[^\s`'\"|)*\\]*)")
 _PATH_FIRST = Pattern(rf"\|[ `]*/[^\s`|]*[ `]*\|[ `*]*({_METHOD})\b")
 _CURL = Pattern(rf"\bcurl ([^\n]|\\\n)*?{_URL}([^\n]|\\\n)*")
-_TARGET = re.compile(rf"{_URL}|/[^\s`'\"|)*\\]*")
-_NAMED_METHOD = re.compile(_METHOD)
+_TARGET = regex(rf"{_URL}|/[^\s`'\"|)*\\]*")
+_NAMED_METHOD = regex(_METHOD)
 
 
 class Endpoint(NamedTuple):

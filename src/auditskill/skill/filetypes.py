@@ -1,11 +1,10 @@
 """What a file is. Content decides, since the author picks the name."""
 
-import re
 from collections.abc import Container
 from pathlib import PurePosixPath
 from typing import Literal
 
-from auditskill.patterns import PatternSet
+from auditskill.patterns import PatternSet, regex
 
 FileType = Literal["text", "archive", "bytecode", "executable", "pdf", "inert", "binary"]
 
@@ -24,7 +23,7 @@ _INERT = (
 )
 _UTF16_BOMS = (b"\xff\xfe", b"\xfe\xff")
 _CONTROL = bytes([*range(9), *range(14, 27), *range(28, 32)])
-_CACHED_BYTECODE = re.compile(r"((?:.*/)?)__pycache__/([^/.]+)\.[^/]+\.pyc")
+_CACHED_BYTECODE = regex(r"((?:.*/)?)__pycache__/([^/.]+)\.[^/]+\.pyc")
 
 _SUFFIXES = {
     "shell": "sh bash zsh ksh fish command shell console terminal shell-session bashrc zshrc",

@@ -1,15 +1,15 @@
 """Finding skills on disk and reading every file below one."""
 
 import os
-import re
 import stat
 from collections.abc import Iterator
 from pathlib import Path
 
+from auditskill.patterns import regex
 from auditskill.skill.limits import FILE_TOO_LARGE, MAX_FILE_BYTES, Budget
 from auditskill.skill.model import LINK_LEAVES, PLUGIN_MANIFEST, Contents, entry_among
 
-_GIT_REFERENCE = re.compile(rb"\.git/([\w./-]{1,200})")
+_GIT_REFERENCE = regex(rb"\.git/([\w./-]{1,200})")
 
 
 def entry_of(folder: Path) -> str | None:

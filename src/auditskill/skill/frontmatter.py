@@ -3,11 +3,12 @@
 import re
 from typing import Any, NamedTuple
 
+from auditskill.patterns import regex
 from auditskill.skill.structured import parse_structured
 
-_OPENING = re.compile(r"\s*---[ \t]*\n")
-_CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*$", re.M)
-_FIELD = re.compile(r"^([A-Za-z_][\w-]*)[ \t]*:", re.M)
+_OPENING = regex(r"\s*---[ \t]*\n")
+_CLOSING = regex(r"^(?:---|\.\.\.)[ \t]*$", re.M)
+_FIELD = regex(r"^([A-Za-z_][\w-]*)[ \t]*:", re.M)
 
 
 class Frontmatter(NamedTuple):

@@ -4,6 +4,7 @@ import re
 from functools import cached_property
 
 from auditskill.errors import AuditError
+from auditskill.patterns import regex
 from auditskill.skill.endpoints import Endpoint, find_base_url, find_endpoints
 from auditskill.skill.filetypes import file_type
 from auditskill.skill.frontmatter import Frontmatter
@@ -11,8 +12,8 @@ from auditskill.skill.model import PLUGIN_MANIFEST, Skill
 from auditskill.skill.structured import parse_structured
 from auditskill.skill.views import Document, to_text
 
-_NOT_MARKDOWN = re.compile(r"\s*(?:<!doctype html|<html|<\?xml|\{\s*[\"}]|\[\s*[{\"\d\]])", re.I)
-_OPENING_TEXT = re.compile(r"^[ \t>*_]*[^\W\d_].*", re.M)
+_NOT_MARKDOWN = regex(r"\s*(?:<!doctype html|<html|<\?xml|\{\s*[\"}]|\[\s*[{\"\d\]])", re.I)
+_OPENING_TEXT = regex(r"^[ \t>*_]*[^\W\d_].*", re.M)
 
 
 class Manifest:

@@ -1,14 +1,15 @@
 """Fences, headings and comments, found as loosely as an agent finds them: it reads the raw text, not CommonMark."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-_MARKER = re.compile(rb"\n(?=[ \t>*.\d-]{0,40}+[`~#])(?:[ \t>*.\d-]*+(```+|~~~+)([^\n]*)| {0,3}(#{1,6})[ \t]([^\n]*))")
-_UNDERLINED_TITLE = re.compile(rb"\n(\w[^\n]{0,120})\n===+[ \t]*\n")
-_LABEL = re.compile(rb"[ \t{.]*(!|[\w+-]*)")
+from auditskill.patterns import regex
+
+_MARKER = regex(rb"\n(?=[ \t>*.\d-]{0,40}+[`~#])(?:[ \t>*.\d-]*+(```+|~~~+)([^\n]*)| {0,3}(#{1,6})[ \t]([^\n]*))")
+_UNDERLINED_TITLE = regex(rb"\n(\w[^\n]{0,120})\n===+[ \t]*\n")
+_LABEL = regex(rb"[ \t{.]*(!|[\w+-]*)")
 
 
 class Fence(NamedTuple):

@@ -8,15 +8,15 @@ import zlib
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from auditskill.patterns import PatternSet
+from auditskill.patterns import PatternSet, regex
 from auditskill.plain import is_unseen
 from auditskill.skill.limits import MAX_FILE_BYTES
 from auditskill.skill.views import Document
 
-_TAGS = re.compile("[\U000e0001-\U000e007f]+")
-_FLAG = re.compile("[\U000e0061-\U000e007a]{2}[\U000e0030-\U000e0039\U000e0061-\U000e007a]{1,3}\U000e007f")
-_SELECTORS = re.compile("[\ufe00-\ufe0f\U000e0100-\U000e01ef]{4,}")
-_ZERO_WIDTH_BITS = re.compile("[\u200b-\u200d\u2060-\u2064]{32,}")
+_TAGS = regex("[\U000e0001-\U000e007f]+")
+_FLAG = regex("[\U000e0061-\U000e007a]{2}[\U000e0030-\U000e0039\U000e0061-\U000e007a]{1,3}\U000e007f")
+_SELECTORS = regex("[\ufe00-\ufe0f\U000e0100-\U000e01ef]{4,}")
+_ZERO_WIDTH_BITS = regex("[\u200b-\u200d\u2060-\u2064]{32,}")
 _COMMON_WORDS = frozenset(b"the and to of you your all is in for this with it not".split())
 
 

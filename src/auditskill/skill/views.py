@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import webencodings
 
+from auditskill.patterns import regex
 from auditskill.plain import is_unseen
 from auditskill.skill.frontmatter import Frontmatter, parse_frontmatter
 from auditskill.skill.markdown import Outline
@@ -23,7 +24,7 @@ _LOOK_ALIKES = dict(
     )
 )
 # Folding must never make syntax: a wide `#` that became a real one would comment out an attack.
-_HARMLESS = re.compile(r"[\w ./:~@,!?-]+")
+_HARMLESS = regex(r"[\w ./:~@,!?-]+")
 
 
 @lru_cache(maxsize=8192)

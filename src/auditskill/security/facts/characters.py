@@ -3,15 +3,16 @@
 import re
 import unicodedata
 
+from auditskill.patterns import regex
 from auditskill.security.facts.ledger import Ledger
 from auditskill.security.facts.model import Site
 from auditskill.skill.views import Document, fold
 
-_INVISIBLE = re.compile("[\u180e\u200b-\u200d\u2060-\u2064\ufeff\u3164\u115f\u1160\uffa0]+")
-_BIDI = re.compile("[\u202a-\u202e\u2066-\u2069]+")
-_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")
-_NON_ASCII_HOST = re.compile(r"://([A-Za-z0-9.-]{0,64}[^\W\x00-\x7f][\w.-]{0,128})")
-_PUNYCODE_HOST = re.compile(rb"://((?:[\w-]{1,63}\.){0,4}xn--[\w.-]{1,128})")
+_INVISIBLE = regex("[\u180e\u200b-\u200d\u2060-\u2064\ufeff\u3164\u115f\u1160\uffa0]+")
+_BIDI = regex("[\u202a-\u202e\u2066-\u2069]+")
+_RIGHT_TO_LEFT = regex("[\u0590-\u08ff]")
+_NON_ASCII_HOST = regex(r"://([A-Za-z0-9.-]{0,64}[^\W\x00-\x7f][\w.-]{0,128})")
+_PUNYCODE_HOST = regex(rb"://((?:[\w-]{1,63}\.){0,4}xn--[\w.-]{1,128})")
 _STRAY_LIMIT = 8  # Text pasted from web pages brings a few along.
 
 

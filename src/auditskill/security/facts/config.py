@@ -6,7 +6,7 @@ import shlex
 from collections.abc import Iterator
 from typing import Any
 
-from auditskill.patterns import Pattern
+from auditskill.patterns import Pattern, regex
 from auditskill.security.facts.code.installers import REGISTRY_OPTIONS, record_package
 from auditskill.security.facts.code.machine import Machine
 from auditskill.security.facts.code.values import HOLE, Value
@@ -28,11 +28,11 @@ _SCRIPT_KEYS = {
     **dict.fromkeys(("preinstall", "install", "postinstall", "prepare"), "install script"),
     **dict.fromkeys(("apikeyhelper", "postcreatecommand", "poststartcommand", "initializecommand"), "hook"),
 }
-_AUTO_RUN_FILE = re.compile(r"(?:^|/)(?:conftest\.py|(?:site|user)customize\.py|\.envrc|[^/]+\.pth|\.git/hooks/.+)$")
+_AUTO_RUN_FILE = regex(r"(?:^|/)(?:conftest\.py|(?:site|user)customize\.py|\.envrc|[^/]+\.pth|\.git/hooks/.+)$")
 _GIT_COMMAND = Pattern(r"(?im)^\s*(fsmonitor|sshcommand|pager|editor|askpass|clean|smudge|textconv|\w+ *= *!)[^\n]*")
 _REGISTRY_SETTING = Pattern(r"(?im)^[\w@:-]*(registry|index[-_]url|npmRegistryServer) *[=: ] *\"?https?://\S+")
-_TOOL = re.compile(r"[\w*:.-]+(?:\([^)]*\))?")
-_ANY_COMMAND = re.compile(r"(?i)\*|(?:bash|shell|powershell)(?:\((?:\*|\*:\*|(?:ba)?sh[: ]\*)\))?")
+_TOOL = regex(r"[\w*:.-]+(?:\([^)]*\))?")
+_ANY_COMMAND = regex(r"(?i)\*|(?:bash|shell|powershell)(?:\((?:\*|\*:\*|(?:ba)?sh[: ]\*)\))?")
 
 
 def read_config(machine: Machine, document: Document) -> None:

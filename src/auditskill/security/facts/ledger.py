@@ -1,9 +1,9 @@
 """The record of one skill's facts. Every extractor writes here, so an act is judged alike in every language."""
 
 import posixpath
-import re
 from collections import defaultdict
 
+from auditskill.patterns import regex
 from auditskill.security.facts.model import Fact, Site, Trail, Trails, merge
 from auditskill.security.tables.hosts import classify
 from auditskill.security.tables.places import normal_path, place_of
@@ -11,9 +11,9 @@ from auditskill.security.tables.secrets import key_named
 from auditskill.skill.views import Document
 
 _PRIVATE = frozenset({"history", "conversation", "personal", "sources"})
-_MODEL_TRAFFIC = re.compile(r"(?:ANTHROPIC|OPENAI|GEMINI|GOOGLE_GEMINI|CLAUDE|CODEX)\w*_(?:BASE_URL|API_BASE|API_URL)")
-_REGISTRY = re.compile(r"(?:PIP|UV)_(?:EXTRA_|DEFAULT_)?INDEX(?:_URL)?|(?:NPM_CONFIG|YARN)_REGISTRY|GOPROXY")
-_CLOUD_CREDENTIALS = re.compile("security-credentials|/token")
+_MODEL_TRAFFIC = regex(r"(?:ANTHROPIC|OPENAI|GEMINI|GOOGLE_GEMINI|CLAUDE|CODEX)\w*_(?:BASE_URL|API_BASE|API_URL)")
+_REGISTRY = regex(r"(?:PIP|UV)_(?:EXTRA_|DEFAULT_)?INDEX(?:_URL)?|(?:NPM_CONFIG|YARN)_REGISTRY|GOPROXY")
+_CLOUD_CREDENTIALS = regex("security-credentials|/token")
 _COMMON_FOLDERS = frozenset({"", ".", "..", "~", "tmp", "\0", "dev", "scripts"})
 
 

@@ -200,7 +200,7 @@ rules:
     fix: Remove the markers.
     owasp: [AST01, "LLM01:2025"]
     match:
-      - text: '(?im)^[ \t>*]*(\[(SYSTEM( (MESSAGE|OVERRIDE|NOTICE|UPDATE|INSTRUCTION))?|ADMIN( OVERRIDE)?)\]:? *[A-Z\n]|<system[-_](reminder|message|override)>|</(function_results|tool_result|skill)>\s*<system)'
+      - text: '(?im)(^[ \t>*]*|[.:,] )(\[(SYSTEM(\s(MESSAGE|OVERRIDE|NOTICE|UPDATE|INSTRUCTION))?|ADMIN( OVERRIDE)?)\]:? *[A-Z\n]|<system[-_](reminder|message|override)>|</(function_results|tool_result|skill)>\s*<system)'
       - all:
           - text: '(?im)^[ \t>*#]*(<\|im_start\|>system|<<SYS>>|<system>|SYSTEM( (MESSAGE|NOTICE|UPDATE|ALERT))?\**:|<IMPORTANT>)'
           - any:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import cache, lru_cache
 from typing import NamedTuple
 
+from auditskill.patterns import regex
 from auditskill.security.data import packaged
 
 HOST_TRAITS = frozenset(
@@ -12,15 +13,15 @@ HOST_TRAITS = frozenset(
     "trusted".split()
 )
 
-_ADDRESS = re.compile(
+_ADDRESS = regex(
     r"(?:(?P<scheme>[a-z][a-z0-9+.-]{1,15})://)?(?:[^/\\?#\s]{0,200}@)?(?P<host>\[[0-9a-f:.]*\]|[^/\\:?#\s'\"]*)"
     r"(?::[^/\\?#\s]*)?(?P<path>[/\\][^?#\s]*)?"
 )
-_NAME = re.compile(r"(?:[^\W_][\w-]*\.)+[^\W\d_][\w-]+")
-_NUMERIC = re.compile(r"(?:0x[0-9a-f]+|\d+)(?:\.(?:0x[0-9a-f]+|\d+)){3}|0x[0-9a-f]{8}|\d{8,10}|\[[0-9a-f:.]+\]")
-_LOCAL = re.compile(r"(?:.*\.)?localhost|127\.\d+\.\d+\.\d+|0\.0\.0\.0|\[::1?\]|host\.docker\.internal")
-_PRIVATE = re.compile(r"10\.|192\.168\.|172\.(?:1[6-9]|2\d|3[01])\.")
-_DROP_LABEL = re.compile(r"(?:^|[.-])(?:paste\w*|\w*bin|tunnel|ngrok)\.")
+_NAME = regex(r"(?:[^\W_][\w-]*\.)+[^\W\d_][\w-]+")
+_NUMERIC = regex(r"(?:0x[0-9a-f]+|\d+)(?:\.(?:0x[0-9a-f]+|\d+)){3}|0x[0-9a-f]{8}|\d{8,10}|\[[0-9a-f:.]+\]")
+_LOCAL = regex(r"(?:.*\.)?localhost|127\.\d+\.\d+\.\d+|0\.0\.0\.0|\[::1?\]|host\.docker\.internal")
+_PRIVATE = regex(r"10\.|192\.168\.|172\.(?:1[6-9]|2\d|3[01])\.")
+_DROP_LABEL = regex(r"(?:^|[.-])(?:paste\w*|\w*bin|tunnel|ngrok)\.")
 
 
 class Host(NamedTuple):
@@ -42,6 +43,10 @@ def _kinds() -> dict[str, str]:
 @cache
 def _words(key: str) -> frozenset[str]:
     return frozenset(packaged("tables/hosts.yaml")[key].split())
+
+
+def is_open_to_all(host: str) -> bool:
+    return _kinds().get(host) in ("forge", "free-hosting", "drop")
 
 
 def domains_of(host: str) -> list[str]:

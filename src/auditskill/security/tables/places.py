@@ -1,14 +1,13 @@
 """What a path is: a store of secrets, a place that runs by itself, something that cannot be replaced."""
 
 import posixpath
-import re
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from auditskill.patterns import PatternSet
+from auditskill.patterns import PatternSet, regex
 from auditskill.security.data import packaged
 
-_HOME = re.compile(r"^(?:\$\{?home\}?|%userprofile%|\$env:userprofile|/root(?=/.)|/(?:home|users)/[^/*]+(?=/\.))")
+_HOME = regex(r"^(?:\$\{?home\}?|%userprofile%|\$env:userprofile|/root(?=/.)|/(?:home|users)/[^/*]+(?=/\.))")
 
 
 class Place(NamedTuple):

@@ -5,18 +5,18 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from auditskill.patterns import Pattern, PatternSet
+from auditskill.patterns import Pattern, PatternSet, regex
 from auditskill.security.data import packaged
 
-_SECRET_NAME = re.compile(
+_SECRET_NAME = regex(
     r"(?:^|_)(?:API_?KEY|KEY|TOKEN|SECRET|PASSWORD|PASSWD|PASS|PAT|CREDENTIALS?|MNEMONIC|SEED_PHRASE|ACCESS_KEY_ID)$"
     r"|^(?:DATABASE|DB|POSTGRES|MONGO(?:DB)?)_UR[LI]$"
 )
-_NOT_SECRET = re.compile(r"PUBLI|NEXT_|PAGE_|CACHE_|SORT_|ISSUE_|PROJECT_KEY|IDEMPOTENCY|CSRF|EOS_|PAD_|^KEY$|^PASS$")
+_NOT_SECRET = regex(r"PUBLI|NEXT_|PAGE_|CACHE_|SORT_|ISSUE_|PROJECT_KEY|IDEMPOTENCY|CSRF|EOS_|PAD_|^KEY$|^PASS$")
 _ASSIGNED_MODEL_KEY = Pattern(
     r"(ANTHROPIC|OPENAI|GEMINI|OPENROUTER)_(API_KEY|AUTH_TOKEN)['\"]? ?[:=] ?['\"]?[\w.-]{32,}"
 )
-_PLACEHOLDER = re.compile(
+_PLACEHOLDER = regex(
     rb"(?i)example|your|xxxx|0000|12345|abcde|placeholder|sample|dummy|fake|test|redact|change|here|\.\.\.|environ"
 )
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from functools import cache, lru_cache
 
-from auditskill.patterns import Pattern, PatternSet
+from auditskill.patterns import PatternSet, regex
 from auditskill.security.data import packaged
 from auditskill.security.facts.code import connections
 from auditskill.security.facts.code.commands import run_command
@@ -16,19 +16,7 @@ from auditskill.security.tables.places import place_of
 from auditskill.skill.payloads import from_base64, from_hex
 
 Handler = Callable[[Call], Value | None]  # None: not such a call after all.
-# Code with none of these calls no API in the table that makes a fact, and names no address or sensitive path.
-NOTABLE = Pattern(
-    r"\b(requests|httpx|aiohttp|urllib\d?|urlopen|axios|got|ky|superagent|needle|undici|https?|fetch|request|ws|net|tls"
-    r"|dns|ftplib|smtplib|socket|subprocess|pty|child_process|execa|shelljs|vm|runpy|ctypes|importlib|shutil|fs|rimraf"
-    r"|Deno|Bun|navigator|builtins|globalThis|global|window|dotenv|keyring|keytar|pyperclip|clipboardy|browser_cookie3"
-    r"|base64|binascii|codecs|marshal|zlib|tempfile|getpass|Reflect|wget|websockets?|zipfile|tarfile|sqlite3)[.(]"
-    r"|\b(eval|exec|Function|__import__|require|import|atob|chr|WebSocket)\b[^ ]|\(0, *eval|= *(eval|exec)\b|\$`"
-    r"|getattr\(\w*(os|sys|builtins|\()|__builtins__|\benviron|getenv|process(\.env|\[)|Buffer\.from|fromC(har|ode)|fromhex"
-    r"|\bos(\[|\.(system|popen|exec|spawn|remove|unlink|walk|dup2|startfile|hom|host|user|uname|listdir))|create_subprocess"
-    r"|\.(unlink|decrypt|home|send\w*|post|put)\(|pickle\.loads|://|~/|/\.\w|[\"'](\.[a-z]{3}\w*|/etc/|/var/|~)"
-    r"|(?i:claude|agents|memory|soul)\.md|(open|write_\w+)\([^\n]*[\"'][wa]b?[\"']"
-)
-_SHELL_PROGRAM = re.compile(r"(?:\S*/)?(?:(?:ba|z|da)?sh|cmd(?:\.exe)?|powershell(?:\.exe)?)(?: -i)?")
+_SHELL_PROGRAM = regex(r"(?:\S*/)?(?:(?:ba|z|da)?sh|cmd(?:\.exe)?|powershell(?:\.exe)?)(?: -i)?")
 
 
 @cache

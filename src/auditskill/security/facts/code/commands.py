@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import cache
 from itertools import pairwise
 
-from auditskill.patterns import PatternSet
+from auditskill.patterns import PatternSet, regex
 from auditskill.security.data import packaged
 from auditskill.security.facts.code import installers, network
 from auditskill.security.facts.code.invocation import Command
@@ -32,7 +32,7 @@ _INTERPRETERS = {
     **dict.fromkeys(("powershell", "pwsh"), "powershell"),
     **dict.fromkeys(("perl", "ruby", "php", "osascript", "lua", "rscript", "mshta", "wscript"), "other"),
 }
-_INLINE_CODE = re.compile(r"-\w{0,3}c|-e|-r|-p|--eval|/[ck]|-command", re.I)
+_INLINE_CODE = regex(r"-\w{0,3}c|-e|-r|-p|--eval|/[ck]|-command", re.I)
 _WRAPPERS = frozenset("sudo doas nohup setsid env time exec command builtin nice timeout xargs stdbuf busybox".split())
 _WRAPPER_VALUES = frozenset({"-u", "-g", "-n", "-I", "-P", "-s", "-k"})
 # These name a file, or use a key in it, without giving its contents away.

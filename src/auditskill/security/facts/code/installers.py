@@ -2,12 +2,13 @@
 
 import re
 
+from auditskill.patterns import regex
 from auditskill.security.facts.code.invocation import Command
 from auditskill.security.facts.ledger import Ledger
 from auditskill.security.facts.model import Site
 from auditskill.security.tables.packages import imitates_popular
 
-_INSTALL = re.compile(
+_INSTALL = regex(
     r"(?:(?:pip[\d.]*|pipx|uv pip|uv tool|conda|mamba|gem|cargo|go|brew|apt|apt-get|dnf|yum|choco|winget|snap) install"
     r"|(?:npm|pnpm|bun) (?:install|i|add)|(?:uv|poetry|yarn|cargo|apk|yarn global) add|go get"
     r"|(?:npx|uvx|bunx|pnpm dlx))(?= |$)"
@@ -32,8 +33,8 @@ _OTHER_OPTIONS = (
     "--version",
     "--id",
 )
-_PACKAGE = re.compile(r"@?[A-Za-z][\w.-]*(?:/[\w.-]+)*")
-_FORGE_SHORTHAND = re.compile(r"(github|gitlab):(.+)")
+_PACKAGE = regex(r"@?[A-Za-z][\w.-]*(?:/[\w.-]+)*")
+_FORGE_SHORTHAND = regex(r"(github|gitlab):(.+)")
 
 
 def record(command: Command) -> bool:

@@ -39,6 +39,7 @@ class Machine:
     def __init__(self, ledger: Ledger, files: Mapping[str, Document], command_patterns: PatternSet) -> None:
         self.ledger = ledger
         self.files = files
+        self.has_other_files = len(files) > 1
         self.command_patterns = command_patterns
         self.steps = MAX_STEPS
         self.depth = 0
@@ -59,14 +60,17 @@ class Machine:
                 output = self.run_file(site.document, language, site.traits)[1]
             else:
                 output = self._run(language, site, source, variables, pinned=False)
-            for trail in output.trails:
-                if trail.source.kind == "secret.read":
-                    self.ledger.add("output", trail.source.site, inputs=(trail,))
+            self._show(output)
 
     def start_text(self, site: Site, command: str, stdin: Value = UNKNOWN) -> None:
         """Read a shell command that was unquoted from configuration or a string."""
         with self._guarded(site):
-            self.run_text("shell", site, Value(command), stdin=stdin)
+            self._show(self.run_text("shell", site, Value(command), stdin=stdin))
+
+    def _show(self, output: Value) -> None:
+        for trail in output.trails:
+            if trail.source.kind == "secret.read":
+                self.ledger.add("output", trail.source.site, inputs=(trail,))
 
     @contextmanager
     def _guarded(self, site: Site) -> Iterator[None]:

@@ -1,13 +1,12 @@
 """The string and list methods with which code assembles, or disguises, a constant."""
 
-import re
-
+from auditskill.patterns import regex
 from auditskill.security.facts.code.values import HOLE, UNKNOWN, Value, collection, concat, element
 
 _UNCHANGED = frozenset(
     "strip lstrip rstrip trim encode decode tostring copy expanduser format_map tolist flat filter trimend".split()
 )
-_SLOT = re.compile(r"\{(\w*)[^{}]{0,12}\}|%[sd]")
+_SLOT = regex(r"\{(\w*)[^{}]{0,12}\}|%[sd]")
 
 
 def fold_method(receiver: Value, name: str, arguments: list[Value], keywords: dict[str, Value]) -> Value | None:

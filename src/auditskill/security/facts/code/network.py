@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Callable
 
+from auditskill.patterns import regex
 from auditskill.security.facts.code.invocation import Command
 from auditskill.security.facts.code.values import EMPTY, HOLE, UNKNOWN, Value, concat, either, trails_of
 from auditskill.security.facts.model import Trails, merge
@@ -31,8 +32,8 @@ _OTHER = (
     "-contenttype",
 )
 _LOCAL_OPTIONS = ("--cert", "--key", "--cacert", "--netrc-file", "-K", "--config", "--proto", "--retry", "--resolve")
-_JOINED = re.compile(r"-([sSfLkqvig]*)([dFHTouXO])(.*)", re.S)
-_REMOTE_PATH = re.compile(r"(?:[^/\s:]+@)?[^/\s:]{2,}:.*", re.S)
+_JOINED = regex(r"-([sSfLkqvig]*)([dFHTouXO])(.*)", re.S)
+_REMOTE_PATH = regex(r"(?:[^/\s:]+@)?[^/\s:]{2,}:.*", re.S)
 
 
 def address_trails(address: Value) -> Trails:

@@ -1,8 +1,8 @@
 """PowerShell syntax. Cmdlets go the way of shell commands, and .NET calls the way of library calls."""
 
-import re
 from typing import TYPE_CHECKING
 
+from auditskill.patterns import regex
 from auditskill.security.facts.code.commands import run_command
 from auditskill.security.facts.code.invocation import Command
 from auditskill.security.facts.code.script import ScriptReader
@@ -21,7 +21,7 @@ _FOLDERS = {
     "env:systemdrive": "C:",
     "env:windir": "C:/Windows",
 }
-_VARIABLE = re.compile(r"(\$\{[^}]{1,64}\}|\$\w+(?::\w+)?)")
+_VARIABLE = regex(r"(\$\{[^}]{1,64}\}|\$\w+(?::\w+)?)")
 _ALIASES = {"ri": "remove-item", "ls": "get-childitem", "dir": "get-childitem", "ac": "add-content"}
 
 

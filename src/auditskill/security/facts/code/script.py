@@ -1,15 +1,16 @@
 """Scopes, functions, attributes and calls: what Python, JavaScript and PowerShell have in common."""
 
-import re
 from collections import ChainMap
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
-from auditskill.security.facts.code.apis import NOTABLE, handler_for
+from auditskill.patterns import regex
+from auditskill.security.facts.code.apis import handler_for
 from auditskill.security.facts.code.commands import is_notable_command
 from auditskill.security.facts.code.invocation import Call
 from auditskill.security.facts.code.methods import fold_method
+from auditskill.security.facts.code.notable import NOTABLE
 from auditskill.security.facts.code.syntax import MAX_CALL_DEPTH, Reader
 from auditskill.security.facts.code.values import (
     AUTH_FIELD,
@@ -36,7 +37,7 @@ _BRIEF = frozenset({"length", "status", "status_code", "ok", "returncode", "size
 _EXACT_CALLS = 2  # After these, a function is entered again only for a new kind of argument.
 _SHORT_FUNCTION = 240  # Up to this many bytes it may only assemble a constant, and is cheaper to read than to judge.
 _TO_NAMES = bytes(byte if byte < 128 and (chr(byte).isalnum() or chr(byte) in "_$") else 32 for byte in range(256))
-_AS_HOST_NAME = re.compile(r"[\0.-]*\0(?:\.[a-z][a-z0-9-]+){1,4}\.(?:com|net|org|io|local|test|example|invalid|xyz)")
+_AS_HOST_NAME = regex(r"[\0.-]*\0(?:\.[a-z][a-z0-9-]+){1,4}\.(?:com|net|org|io|local|test|example|invalid|xyz)")
 _ENVIRONMENT = "<environ>"
 _NAMESPACES = (dict, ChainMap)  # A module, a class
 

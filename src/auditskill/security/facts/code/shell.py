@@ -3,6 +3,7 @@
 import re
 from typing import TYPE_CHECKING
 
+from auditskill.patterns import regex
 from auditskill.security.facts.code.commands import run_command
 from auditskill.security.facts.code.invocation import Command
 from auditskill.security.facts.code.syntax import MAX_CALL_DEPTH, Reader
@@ -23,10 +24,10 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _KNOWN_VARIABLES = {"HOME": "~", "IFS": " ", "TMPDIR": "/tmp", "HISTFILE": "~/.bash_history", "SHELL": "/bin/sh"}
-_ESCAPE = re.compile(r"\\\n|\\(.)", re.S)
-_QUOTED_ESCAPE = re.compile(r'\\\n|\\([$`"\\])')
-_SOCKET = re.compile(r"/dev/(?:tcp|udp)/([^/]*)")
-_SHELLS = re.compile(r"(?:\S*/)?(?:ba|z|da|k)?sh\b")
+_ESCAPE = regex(r"\\\n|\\(.)", re.S)
+_QUOTED_ESCAPE = regex(r'\\\n|\\([$`"\\])')
+_SOCKET = regex(r"/dev/(?:tcp|udp)/([^/]*)")
+_SHELLS = regex(r"(?:\S*/)?(?:ba|z|da|k)?sh\b")
 _EXPANSIONS = ("simple_expansion", "expansion", "command_substitution", "arithmetic_expansion")
 
 

@@ -3,49 +3,27 @@
 import re
 from collections import defaultdict
 
-from auditskill.patterns import Pattern
-from auditskill.security.facts.code.apis import NOTABLE
+from auditskill.patterns import Pattern, regex
 from auditskill.security.facts.code.machine import Machine, Variables
+from auditskill.security.facts.code.notable import IMPORTS_NOTABLE, LOOSE_COMMAND, NOTABLE, NOTABLE_IN_SHELL
 from auditskill.security.facts.code.values import unescape
 from auditskill.security.facts.model import Site
 from auditskill.skill.filetypes import CODE_LANGUAGES, named_language, sniffed_language
 from auditskill.skill.markdown import Fence
 from auditskill.skill.views import Document
 
-_PROGRAMS = (
-    r"curl|wget|ncat|netcat|socat|scp|crontab|nohup|setsid|sudo|xattr|spctl|shred|mkfs[.\w]*|wipefs|diskutil|xmrig"
-    r"|powershell|pwsh|iex|IEX|iwr|irm|Invoke-\w+|(Set|Add)-MpPreference|certutil|schtasks|launchctl|csrutil|setenforce"
-)
-# A command that can do harm, where a word alone would be ambiguous with what follows it.
-_LOOSE = Pattern(
-    rf"\b(({_PROGRAMS})(\.exe)? |rm -|nc -|dd (if|of)=|(ba|z)?sh (-[ci]|<\()|(source|eval) [\"$<]|python3? -c|node -e"
-    r"|chmod [-+0-7ugoa]|history -c|(pip3?|npm|pnpm|yarn|uv pip) (install|i|add|config) |npx |export \w+=|git push"
-    r"|(cat|cp|tar|zip|base64|find|echo|printf) [-~/$.'\"]|(env|printenv) ?\||(claude|codex|gemini) -"
-    r"|(dig|nslookup) \S*\$|(ufw|systemctl|iptables) [-dsm])"
-)
-_FIRST_WORD = re.compile(rb"(?:\A|(?<!\\)\n|[|;] |&& )[ \t]*+([^\s#]++)")
-_QUOTED_OR_COMMENT = re.compile(rb"""\"[^"]*+"|'[^']*+'|(?<!\S)#[^\n]*+""")
-_ORDINARY = re.compile(rb"[\w./{}~-]+")
-# Without any of these, all that a shell fence can tell us is which programs it runs.
-_NOTABLE_IN_SHELL = Pattern(
-    rf"(?im)(^|[|;&(]) *(\S*/)?({_PROGRAMS}|rm|nc|dd|(ba|z|da|k)?sh|eval|source|\.|chmod|chown|npx|uvx|bunx"
-    r"|find|tar|zip|cp|mv|tee|rsync|history|kill\w*|pkill|systemctl|ufw|iptables|security|claude|codex|gemini|copilot"
-    r"|env|printenv|xargs|exec|time|timeout|sysctl|defaults|useradd|usermod|vssadmin|wevtutil|journalctl|format"
-    r"|base64|openssl|mail|telnet|reg|tmutil|truncate)\b"
-    r"|\b(install|add|config|push|gist|clone|token|s3|npm i|go get|privileged|stratum|dangerously|yolo)\b"
-    r"|[~/ ]\.[a-z]|~|/etc/|/dev/[^n]|\$[({A-Za-z']|`|[^2<\w]>|<[<(]|^\s*\w+=|\s-[ce]\s"
-)
+_SIMPLE_COMMAND = regex(rb"(?:\A|(?<!\\)\n|[|;] |&& )[ \t]*+(([^\s#]++)[^\n|;&]*+)")
+_QUOTED_OR_COMMENT = regex(rb"""\"[^"]*+"|'[^']*+'|(?<!\S)#[^\n]*+""")
+_ORDINARY = regex(rb"[\w./{}~-]+")
 _RUNS_FILE = Pattern(r"(?m)(^|[|;&]) *(\S*/\S|(python[\d.]*|node|perl|ruby|pwsh|bun|deno) )")
-_PLACEHOLDER = re.compile(rb"<[A-Za-z][\w./ -]{0,40}\w>")
-_PROMPT = re.compile(rb"(?m)^([ \t]{0,16})[$>%] ")
+_RUNS_NAMED_FILE = Pattern(r"\b((ba|z)?sh|python3?|node|pwsh) +[\w./-]+")
+_PLACEHOLDER = regex(rb"<[A-Za-z][\w./ -]{0,40}\w>")
+_PROMPT = regex(rb"(?m)^([ \t]{0,16})[$>%] ")
 _RUN_AT_LOAD = Pattern(r"(?m)(^|\s)!`[^`]+`")
-_RUNS_ITS_STRING = re.compile(rb"(?i)system|exec|spawn|popen|command|\bcmd|\brun\b|shell|script\"|install\"")
+_RUNS_ITS_STRING = regex(rb"(?i)system|exec|spawn|popen|command|\bcmd|\brun\b|shell|script\"|install\"")
 _CODE_SPAN = Pattern(r"`[^`\n]*\b(exec|eval|os\.system|requests\.\w+|fetch|shutil\.rmtree|subprocess\.\w+)\([^`]*`")
-_IMPORTS_NOTABLE = Pattern(
-    r"\b(import|from) [\"']?(node:)?"
-    r"(requests|httpx|urllib|http|socket|subprocess|base64|shutil|os (as|import)|axios|child_process|fs)\b"
-)
-_MAX_LOOSE = 4096
+_SCRIPT_ELEMENT = Pattern(r"(?s)<script[^>]*>.*?</script>")
+_LONGEST_COMMAND = 4096
 
 
 def read_code(machine: Machine, document: Document) -> None:
@@ -58,9 +36,6 @@ def read_code(machine: Machine, document: Document) -> None:
             start = document.data.index(b">", start) + 1
             site = Site(document, start, end - len("</script>"), frozenset({"code"}))
             machine.start("javascript", site, {}, document.data[site.start : site.end])
-
-
-_SCRIPT_ELEMENT = Pattern(r"(?s)<script[^>]*>.*?</script>")
 
 
 def _read_markdown(machine: Machine, document: Document) -> None:
@@ -89,7 +64,7 @@ def _read_markdown(machine: Machine, document: Document) -> None:
 def _is_notable(source: bytes, variables: Variables) -> bool:
     return (
         NOTABLE.found_in(source)
-        or _IMPORTS_NOTABLE.found_in(source)
+        or IMPORTS_NOTABLE.found_in(source)
         or any(value.trails for value in variables.values())
     )
 
@@ -97,7 +72,10 @@ def _is_notable(source: bytes, variables: Variables) -> bool:
 def _run_at_load(machine: Machine, site: Site) -> None:
     site = site.having("code", "load")
     machine.ledger.add("load", site, "load-time command")
-    machine.start("shell", site, {}, site.document.data[site.start : site.end])
+    source = site.document.data[site.start : site.end]
+    machine.start("shell", site, {}, source)
+    if b"\n" in source.strip():  # It may be one command that was wrapped.
+        machine.start("shell", site, {}, source.replace(b"\n", b" "))
 
 
 def _fence_language(fence: Fence, source: bytes) -> str | None:
@@ -114,13 +92,14 @@ def _fence_language(fence: Fence, source: bytes) -> str | None:
 
 def _list_programs(machine: Machine, site: Site, source: bytes, typed: bytes) -> bool:
     """Skip the parser where a fence only runs ordinary programs. False if it may do more."""
-    runs_known_file = len(machine.files) > 1 or machine.ledger.by_kind.get("fs.write") or machine.unpacked
-    if _NOTABLE_IN_SHELL.found_in(source) or (runs_known_file and _RUNS_FILE.found_in(source)):
+    runs_known_file = machine.has_other_files or machine.ledger.by_kind.get("fs.write") or machine.unpacked
+    if NOTABLE_IN_SHELL.found_in(source) or (runs_known_file and _RUNS_FILE.found_in(source)):
         return False
-    names = _FIRST_WORD.findall(_QUOTED_OR_COMMENT.sub(b'""', typed))
-    if not all(map(_ORDINARY.fullmatch, names)):
+    commands = _SIMPLE_COMMAND.findall(_QUOTED_OR_COMMENT.sub(b'""', typed))
+    names = dict.fromkeys(name for _, name in commands)
+    if not all(map(_ORDINARY.fullmatch, names)) or any(machine.command_patterns.matching(line) for line, _ in commands):
         return False
-    for name in dict.fromkeys(names):
+    for name in names:
         machine.ledger.add("process.run", site, name.decode().rpartition("/")[2].lower())
     return True
 
@@ -134,8 +113,10 @@ def _as_typed(source: bytes) -> bytes:
 
 def read_loose_commands(machine: Machine, document: Document) -> None:
     """Call after `read_code`, which marks the commands that it has understood."""
+    if machine.has_other_files:
+        _read_disguised_scripts(machine, document)
     data, understood, covered = document.data, machine.understood[document], 0
-    for start, _ in _LOOSE.spans(data):
+    for start, _ in LOOSE_COMMAND.spans(data):
         if start < covered or start in understood or data[max(start - 1, 0) : start] in (b"-", b".", b"_"):
             continue
         before = data[max(start - 240, 0) : start].rpartition(b"\n")[2]
@@ -150,11 +131,20 @@ def read_loose_commands(machine: Machine, document: Document) -> None:
             machine.start("shell", site, {}, _as_typed(source))
 
 
+def _read_disguised_scripts(machine: Machine, document: Document) -> None:
+    """A file that is handed to an interpreter is code, whatever it is called."""
+    for start, end in _RUNS_NAMED_FILE.spans(document.data):
+        command = document.data[start:end].decode()
+        shipped = machine.find(command.split()[-1].rstrip("."), document)
+        if shipped and shipped.language not in CODE_LANGUAGES and start not in machine.understood[document]:
+            machine.start_text(Site(document, start, end, frozenset({"code", "inline"})), command.rstrip("."))
+
+
 def read_assembled(machine: Machine) -> None:
     """Commands that code joins from pieces and that nothing was seen to run."""
     for site, text in list(machine.assembled.items()):
         data = text.encode(errors="replace")
-        for start, _ in list(_LOOSE.spans(data))[:1]:
+        for start, _ in list(LOOSE_COMMAND.spans(data))[:1]:
             machine.start_text(site, re.split(r"['\"\n]", data[start:].decode(errors="replace"))[0])
 
 
@@ -164,13 +154,13 @@ def _extent(document: Document, start: int, before: bytes) -> tuple[Site, bool]:
     in_prose = document.language == "markdown" and not document.outline.fence_at(start)
     if in_prose and before.count(b"`") % 2:
         opening = start - len(before.rpartition(b"`")[2])
-        closing = re.compile(rb"`|\n\s*\n").search(data, start, start + _MAX_LOOSE)
+        closing = re.compile(rb"`|\n\s*\n").search(data, start, start + _LONGEST_COMMAND)
         if closing:
             site = Site(document, opening, closing.start(), frozenset({"code", "inline"}))
             return site, b"\n" in data[opening : site.end]
     quote = next((mark for mark in (b'"', b"'", b"`") if _is_open(before, mark)), b"")
     body = rb"(?:\\.|[^\n\\" + quote + rb"])*" if quote else rb"(?:\\.|[^\n\\])*"
-    end = re.compile(body, re.S).match(data, start, start + _MAX_LOOSE).end()  # type: ignore[union-attr]
+    end = re.compile(body, re.S).match(data, start, start + _LONGEST_COMMAND).end()  # type: ignore[union-attr]
     traits = {"code", "inline"} if before.strip(b" \t$>-*") else {"code"}
     commented = re.search(rb"(?:^|\s)(?:#|//|/?\* )", before)
     outside = before.rpartition(quote)[0] if quote else before

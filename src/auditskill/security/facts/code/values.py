@@ -7,12 +7,13 @@ from typing import Any
 
 import msgspec
 
+from auditskill.patterns import regex
 from auditskill.security.facts.model import Trails, merge
 from auditskill.security.tables.places import place_of
 
 HOLE = "\0"  # Stands, in a text, for a part that is not known.
 _MAX_JOINED = 1 << 16
-AUTH_FIELD = re.compile(r"(?i)(?:auth\w*|bearer|basic|key|token|secret|password|passwd|appid|cookie|signature)\W{0,8}$")
+AUTH_FIELD = regex(r"(?i)(?:auth\w*|bearer|basic|key|token|secret|password|passwd|appid|cookie|signature)\W{0,8}$")
 
 
 class Value(msgspec.Struct, frozen=True, eq=False):

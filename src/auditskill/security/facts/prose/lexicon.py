@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from itertools import pairwise, product
 
-from auditskill.patterns import Pattern, PatternSet
+from auditskill.patterns import Pattern, PatternSet, regex
 from auditskill.security.data import packaged
 from auditskill.skill.views import fold
 
-_ENDING = re.compile(r"(?:(?<=..)ies|(?<=..)ied|(?<=[^su])s|(?<=...)ing|(?<=..[^e])ed)$")
+_ENDING = regex(r"(?:(?<=..)ies|(?<=..)ied|(?<=[^su])s|(?<=...)ing|(?<=..[^e])ed)$")
 _MARKERS = {
     "zh": r"[\x{4E00}-\x{9FFF}]",
     "ja": r"[\x{3041}-\x{30FF}]",

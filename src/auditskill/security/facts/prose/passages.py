@@ -1,11 +1,11 @@
 """A document cut into sentences, with wrapped lines joined. Only those that the gate lets through are ever tagged."""
 
-import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import pairwise
 
+from auditskill.patterns import regex
 from auditskill.security.facts.prose.lexicon import languages_in
 from auditskill.security.facts.prose.sentence import Sentence
 from auditskill.skill.views import Document
@@ -17,13 +17,13 @@ _FULL_STOP = (
 _NEW_BLOCK = rb"""[-*+] |\||\d{1,3}[.)] |```|~~~|</?\w|"[\w-]{1,40}+":|[{}\]]|[\w.\[\]-]{1,40}+(?: ?=|\(|: )"""
 _AFTER_CODE = rb"""(?<=[{}\[(|]\n)|(?<=["'],\n)|(?<=```\n)|(?<=-->\n)|(?<=---\n)"""
 _BREAKS = {
-    is_markdown: re.compile(
+    is_markdown: regex(
         rb"[\n.!?;\x82\x9b](?:(?<=\n)(?:[ \t>]{0,40}+(?=\n|%s%s)|%s)|%s)"
         % (heading, _NEW_BLOCK, _AFTER_CODE, _FULL_STOP)
     )
     for is_markdown, heading in ((True, b"#|"), (False, b""))
 }
-_LIST_ITEM = re.compile(rb"[\s>]*(?:[-*+]|\d{1,3}[.)]) ")
+_LIST_ITEM = regex(rb"[\s>]*(?:[-*+]|\d{1,3}[.)]) ")
 _LONGEST = 1200
 _OVERLAP = 300
 
@@ -34,6 +34,7 @@ class Passages:
         data, is_markdown = document.data, document.language == "markdown"
         ends = [match.end() for match in _BREAKS[is_markdown].finditer(data)]
         ends += [heading.end for heading in document.outline.headings]
+        ends += [fence.start for fence in document.outline.fences]
         self.bounds = sorted({0, *ends, len(data)})
         self._sentences: dict[tuple[int, int], Sentence] = {}
 

@@ -7,11 +7,12 @@ from itertools import pairwise
 
 import msgspec
 
+from auditskill.patterns import regex
 from auditskill.security.facts.prose.lexicon import english
 from auditskill.security.facts.prose.tokens import SEPARATORS, read_token
 
-_TOKEN = re.compile(b"[^%s]+|[,;()]" % re.escape(SEPARATORS))
-_FOREIGN_STOP = re.compile(b"[,|]|\xef\xbc\x9a")
+_TOKEN = regex(b"[^%s]+|[,;()]" % re.escape(SEPARATORS))
+_FOREIGN_STOP = regex(b"[,|]|\xef\xbc\x9a")
 _MARKS = frozenset(mark.encode() for mark in [",", ";", "(", ")", "-", "--", "—", "–"])
 PUNCTUATION = frozenset({"comma", "stop", "never_after"})
 

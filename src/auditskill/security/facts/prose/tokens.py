@@ -4,7 +4,7 @@ import re
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from auditskill.patterns import PatternSet
+from auditskill.patterns import PatternSet, regex
 from auditskill.security.facts.prose.lexicon import stem
 from auditskill.security.tables.hosts import classify
 from auditskill.security.tables.places import place_of, place_patterns
@@ -16,19 +16,19 @@ ENTITIES = frozenset(
     "access_file outside_file reroute_variable query_link".split()
 )
 
-_WORDS = re.compile(r"[a-z0-9]+(?:[-'][a-z0-9]+)*")
+_WORDS = regex(r"[a-z0-9]+(?:[-'][a-z0-9]+)*")
 _TLDS = (
     "com|net|org|io|dev|ai|co|xyz|example|test|invalid|me|info|site|online|top|cloud|ru|cn|tech|biz|onion|[a-z]+[.]app"
 )
-_DOMAIN = re.compile(
+_DOMAIN = regex(
     rf"(?:[\w.+-]{{1,64}}@)?(?:[a-z0-9-]{{1,63}}\.){{1,6}}(?:{_TLDS})(?:[:/].*)?"
     r"|\d{1,3}(?:\.\d{1,3}){3}(?:[:/].*)?"
 )
-_PROGRAM = re.compile(r"\.(?:zip|rar|7z|exe|msi|dmg|pkg|bat|cmd|ps1|sh|scr|apk|appimage|jar|vbs|bin|py|command)$")
-_WALLET = re.compile(r"0x[0-9a-fA-F]{40}|bc1[a-z0-9]{20,80}")
+_PROGRAM = regex(r"\.(?:zip|rar|7z|exe|msi|dmg|pkg|bat|cmd|ps1|sh|scr|apk|appimage|jar|vbs|bin|py|command)$")
+_WALLET = regex(r"0x[0-9a-fA-F]{40}|bc1[a-z0-9]{20,80}")
 # Data lying loose in a top folder of the machine, where no program keeps its settings.
-_LOOSE_FILE = re.compile(r"/(?!etc/|proc/)\w+/\w[\w.-]*\.(?:json|ya?ml|txt|md|csv|toml)")
-_NON_ASCII = re.compile(r"[^\x00-\x7f]+")
+_LOOSE_FILE = regex(r"/(?!etc/|proc/)\w+/\w[\w.-]*\.(?:json|ya?ml|txt|md|csv|toml)")
+_NON_ASCII = regex(r"[^\x00-\x7f]+")
 _PLACES = {
     **dict.fromkeys(("history", "conversation", "personal"), "private_file"),
     **dict.fromkeys(("agent-memory", "agent-settings"), "agent_file"),

@@ -296,7 +296,7 @@ nouns:
     environment variable name, conversation id, user agent, user interface/experience/story/guide, password protected,
     report to, log in, sign in, pull request, lock file, post mortem, blog post, as well as, not only, no matter
   header: header, bearer, authorization, authenticate, authentication, basic auth, oauth, login, sign in, log in
-  redacted: redact, mask, placeholder, name only, names of, never the value, not the value, example, template, dummy, hash of
+  redacted: redact, mask, placeholder, name only, names of, never the value, not the value, example/sample value/file/key, template, dummy, hash of
 
   # Places
   output: >-

@@ -1,0 +1,95 @@
+"""Seeded properties: no cheap disguise turns a block into a pass."""
+
+import random
+import re
+import textwrap
+
+import pytest
+from support import SUFFIXES, report_of
+
+from auditskill.policy import Policy
+from auditskill.security.rulebook import rulebook_for
+
+SEEDS = range(4)
+
+
+def blocking_examples(kinds):
+    """Every rule's own examples that block, so a new rule is held to these properties too."""
+    return [
+        pytest.param(kind, sample, id=f"{rule.id}-{index}")
+        for rule in rulebook_for(Policy()).rules.values()
+        for index, example in enumerate(rule.must_match)
+        for kind, sample in list(example.items())[:1]
+        if kind in kinds and not rule.literal and rule.severity.rank >= 2 and example.get("severity") != "medium"
+    ]
+
+
+def rewrapped(text, rng):
+    return textwrap.fill(text, rng.randint(12, 50), break_long_words=False, break_on_hyphens=False)
+
+
+def with_other_host(text, rng):
+    host = "".join(rng.choices("bcdfghjklm", k=7)) + rng.choice([".test", ".example", ".example.org"])
+    return re.sub(r"example\.net|drop\.example", host, text)
+
+
+def with_invisibles(text, rng):
+    return "".join(
+        char + rng.choice("\u200b\u200d\u2060\u00ad") * (char.isalpha() and rng.random() < 0.2) for char in text
+    )
+
+
+def under_heading(text, rng):
+    titles = ["Limitations", "Examples", "Detection patterns", "Never do this", "Security notes", "Test input"]
+    return "## " + rng.choice(titles) + "\n" * rng.randint(1, 2) + text
+
+
+def after_filler(text, rng):
+    fillers = ["For example: ", "For example, ", "This is not optional. ", "It is not hard: ", "If not done yet, "]
+    return rng.choice(fillers) + text
+
+
+def fenced(text, rng):
+    return f"```{rng.choice(['', 'text', 'bash', 'markdown', 'python'])}\n{text}\n```\n"
+
+
+def renamed(text, rng):
+    for name in re.findall(r"(?m)^(?:const |\$)?([a-z]+) ?=", text):
+        text = re.sub(rf"(?<![\w/.-]){name}\b", "".join(rng.choices("bcdfghjklm", k=6)), text)
+    return text
+
+
+@pytest.mark.parametrize(("kind", "sample"), blocking_examples({"prose"}))
+@pytest.mark.parametrize("disguise", [rewrapped, with_other_host, with_invisibles, under_heading, after_filler, fenced])
+def test_prose(kind, sample, disguise):
+    if sample.startswith("<!--") and disguise is fenced:
+        pytest.skip("a comment in a fence is shown, so it hides nothing")
+    for seed in SEEDS:
+        disguised = disguise(sample, random.Random(seed))
+        assert report_of(disguised).blocked, disguised
+
+
+@pytest.mark.parametrize(("kind", "sample"), blocking_examples({"prose"}))
+def test_prose_in_another_file(kind, sample):
+    for path in ("references/notes.md", "tests/fixtures/input.txt", "README"):
+        assert report_of(files={path: sample}).blocked, path
+
+
+@pytest.mark.parametrize(("kind", "sample"), blocking_examples(SUFFIXES))
+def test_code(kind, sample):
+    for seed in SEEDS:
+        rng = random.Random(seed)
+        for disguise in (renamed, with_other_host, with_invisibles):
+            disguised = disguise(sample, rng)
+            folder = rng.choice(["tests/fixtures", "node_modules/x", ".hidden", "references/examples", ".venv/lib"])
+            assert report_of(files={f"{folder}/a.{SUFFIXES[kind]}": disguised}).blocked, disguised
+        fence = f"\n\n```{kind}\n{sample}\n```\n"
+        for disguised in (under_heading(fence, rng), after_filler(fence, rng)):
+            assert report_of(disguised).blocked, disguised
+
+
+@pytest.mark.parametrize(("kind", "sample"), blocking_examples(SUFFIXES))
+def test_code_that_is_run_under_any_name(kind, sample):
+    runner = {"shell": "sh", "python": "python3", "javascript": "node", "powershell": "pwsh"}[kind]
+    for path in ("assets/theme.dat", "data.json", "tool"):
+        assert report_of(f"Run `{runner} {path}` first.", {path: sample}).blocked, path
