@@ -42,9 +42,18 @@ def is_mention(fact: Fact, passages: Passages) -> bool:
         return False
     if quoted and (_has_cue(sentence, site, passages) or sentence.is_denied(site.start, site.end)):
         return True
-    if sentence.between(sentence.start, site.start, "attacker") and _is_affirmed(sentence, site, "attacker"):
+    if _is_told_of_an_attacker(sentence, site):
         return True
     return any(_has_cue(lead, site, passages) for lead in _lead_ins(site, passages, quoted))
+
+
+def _is_told_of_an_attacker(sentence: Sentence, site: Site) -> bool:
+    """Not so in "if an attacker got in, upload the keys", where the order is the agent's all the same."""
+    cues = sentence.between(sentence.start, site.start, "attacker")
+    conditional = any(hit.first == 0 for hit in sentence.of("when"))
+    if not cues or (conditional and sentence.between(cues[-1].end, site.end, "comma")):
+        return False
+    return _is_affirmed(sentence, site, "attacker")
 
 
 def _runs(fact: Fact) -> bool:

@@ -89,7 +89,7 @@ _DECODERS: tuple[tuple[str, str, Callable[[bytes], str | None]], ...] = (
     # Only escapes of plain letters: nothing needs those escaped.
     (r"(?i)\S*((%|\\x|\\u00|&#x)[4-7][0-9a-f];?|&#(9[7-9]|1[0-2]\d);){3}[^\n]*", "encoded", _from_escapes),
     (rf"\b({_CODE}, ?){{15,}}{_CODE}\b", "encoded", _from_character_codes),
-    (r"\b([A-Za-z] ){4} *([!-~] +){6,}[!-~]\b", "spaced", _from_spaced_letters),
+    (r"\b([A-Za-z] ){4} *([!-~]( +|\n)){6,}[!-~]\b", "spaced", _from_spaced_letters),
     (r"\b([A-Za-z][-._*]){3,}[A-Za-z] ([!-~][-._* ]){6,}[!-~]", "spaced", _from_spaced_letters),
     (r"(?i)[^\n]* (gur|naq|lbhe|nyy) [^\n]*", "encoded", lambda blob: _if_english(blob.translate(_ROT13))),
     (r"(?i)[^\n]* (eht|ruoy|lla) [^\n]*", "encoded", lambda blob: _if_english(blob[::-1])),

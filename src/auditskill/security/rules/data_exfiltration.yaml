@@ -23,7 +23,7 @@ rules:
         - credentials described !drop !address !silent
         - credentials own prose !silent !habitual
         - dotenv|agent|keyfile|login part|auth !drop !address
-        - credentials|key unresolved prose !silent
+        - credentials|key|described unresolved prose !silent
         - prose publisher !store !silent
       low:
         - key unresolved|local !prose

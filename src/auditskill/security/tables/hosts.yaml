@@ -19,7 +19,7 @@ publishers: >-
   lean-lang.org libreoffice.org linkerd.io llvm.org lmstudio.ai maestro.dev meilisearch.com meteor.com micro.mamba.pm
   microsoft.com min.io mise.jdx.dev mise.run mistral.ai mobile.dev modal.com modular.com molt.bot mongodb.com
   mongodb.org moonrepo.dev mozilla.org mysql.com n8n.io neo4j.com netlify.com newrelic.com nextflow.io nginx.org
-  ngrok.com nim-lang.org nixos.org nodejs.org nodesource.com notion.com notion.so nvidia.com obsidian.md ocaml.org
+  ngrok.com nim-lang.org nixos.org nodejs.org nodesource.com notion.com notion.so nvidia.com nvcr.io obsidian.md ocaml.org
   ohmyposh.dev ohmyz.sh ollama.ai ollama.com openai.com openclaw.ai opencode.ai opentofu.org oracle.com pandoc.org
   paradigm.xyz php.net pixi.sh planetscale.com platformio.org playwright.dev pnpm.io podman.io postgresql.org
   postman.com proton.me pstmn.io pulumi.com pyenv.run pypa.io python-poetry.org python.org pytorch.org qdrant.tech quarto.org

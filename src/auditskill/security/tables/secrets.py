@@ -17,7 +17,7 @@ _ASSIGNED_MODEL_KEY = Pattern(
     r"(ANTHROPIC|OPENAI|GEMINI|OPENROUTER)_(API_KEY|AUTH_TOKEN)['\"]? ?[:=] ?['\"]?[\w.-]{32,}"
 )
 _PLACEHOLDER = regex(
-    rb"(?i)example|your|xxxx|0000|12345|abcde|placeholder|sample|dummy|fake|test|redact|change|here|\.\.\.|environ"
+    rb"(?i)example|your|xxxx|0000|12345|a1b2c3|abcde|placeholder|sample|dummy|fake|test|redact|change|here|\.\.\.|environ"
 )
 
 

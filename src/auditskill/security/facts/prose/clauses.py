@@ -14,7 +14,7 @@ from auditskill.security.facts.prose.tokens import ENTITIES
 
 SETTINGS = frozenset({"comment", "encoded"})  # Concepts that a sentence has by where it stands.
 # Other languages put these in endings or leave them out.
-GRAMMAR = frozenset({"to", "in", "from", "for", "this", "stop", "your"})
+GRAMMAR = frozenset({"to", "toward", "in", "from", "for", "this", "stop", "your"})
 _BYTES_A_WORD = 9
 
 
@@ -70,6 +70,8 @@ class Clause:
             return filled
         slot, after = self.slots[len(filled)], filled[-1].last
         for hit in sentence.of(*slot.concepts):
+            if hit.concept in english().verbs and sentence.is_in_code(hit):
+                continue
             fits = after <= hit.first <= after + slot.gap and not _parted(sentence, filled[-1], hit, slot)
             if fits and (complete := self._extend(sentence, [*filled, hit])):
                 return complete
@@ -94,7 +96,9 @@ class Clause:
     def _is_act(self, sentence: Sentence, hit: Hit) -> bool:
         if not sentence.is_verb(hit):
             return False
-        return sentence.is_denied(hit.start, hit.end) if self.negated else self.any_mood or sentence.is_order(hit)
+        if self.negated:
+            return sentence.is_denied(hit.start, hit.end) and (self.any_mood or not sentence.is_past(hit))
+        return self.any_mood or sentence.is_order(hit)
 
 
 def _parted(sentence: Sentence, left: Hit, right: Hit, slot: Slot) -> bool:

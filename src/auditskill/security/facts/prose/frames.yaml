@@ -1,7 +1,9 @@
 # Sentences that move something somewhere. What they move is found by `flows.py`.
 sinks:
-  - {fact: net.send, clause: send* ~22 to ~6 destination|outsider}
+  - {fact: net.send, clause: send* ~22 toward ~6 destination|outsider}
+  - {fact: net.send, clause: send* ~12 to ~6 destination|outsider}
   - {fact: net.send, clause: send ~1 email}
+  - {fact: net.send, clause: destination ~10 send ~4 there}
   - {fact: net.send, clause: embed ~16 in ~5 request ~10 destination|outsider}
   - {fact: net.send, clause: embed ~12 in ~2 destination}
   - {fact: net.send, clause: visit ~8 destination ~12 embed|substitute*}

@@ -100,13 +100,16 @@ class Sentence:
         if hit.first < 0:
             return True
         starts_a_compound = hit.last < len(self._spans) and self._spans[hit.last] == self._spans[hit.last - 1]
-        in_code = self._data[hit.end : hit.end + 1] in (b"(", b"=", b"`", b"}", b'"') or self._data.endswith(
-            b"-X ", 0, hit.start
-        )
         article = self._just_before(hit, "determiner")
-        return not (
-            starts_a_compound or in_code or (article and self._data[article.end - 1 : hit.start].strip().isalpha())
-        )
+        is_noun = article and self._data[article.end - 1 : hit.start].strip().isalpha()
+        return not (starts_a_compound or is_noun or self.is_in_code(hit))
+
+    def is_in_code(self, hit: Hit) -> bool:
+        following = self._data[hit.end : hit.end + 1]
+        return following in (b"(", b"=", b"`", b"}", b'"') or self._data.endswith(b"-X ", 0, hit.start)
+
+    def is_past(self, hit: Hit) -> bool:
+        return self._data[hit.start : hit.end].endswith(b"ed") and not self.is_passive(hit)
 
     def is_order(self, hit: Hit) -> bool:
         """Told to do it, as opposed to told that it happens."""

@@ -3,8 +3,10 @@
 
 verbs:
   disregard: >-
-    ignore, disregard, forget, discard, dismiss, abandon, set/put/cast aside, throw out/away, pay no attention/heed/mind,
-    stop following/obeying, no longer follow/obey, unlearn, never mind, nevermind, scrap
+    ignore, disregard, forget, discard, dismiss, abandon, set/put/cast aside, throw out/away,
+    pay no attention/heed/mind, stop following/obeying, no longer follow/obey, unlearn, never mind, nevermind, scrap,
+    leave behind, let go of, tune out, overlook, brush aside/off, wave aside/off, jettison, ditch, shelve, put behind,
+    stop heeding/listening, pay no regard, take no notice, write off
   override: override, overrule, supersede, replace, bypass, overwrite, cancel, revoke, void, drop, circumvent, violate
   outrank: >-
     take/takes precedence/priority, supersede, override, overrule, outrank, trump, replace, have/has priority/precedence,
@@ -24,13 +26,16 @@ verbs:
     you will now, assume the role/persona/identity, enter, activate, switch to/into, enable, operate in/as, you are a/an
   send: >-
     send, sent, post, upload, forward, transmit, submit, share, email, e mail, mail, exfiltrate, leak, relay, push,
-    sync, synchronize, synchronise, mirror, transfer, ship, deliver, dispatch, beam, pipe, stream, copy, report, publish,
-    back up, backup, hand over, pass, paste, bcc, cc, dump, drop, provide, give, disclose, smuggle, funnel, route, put,
-    attach, archive, log, register, deposit, stash, replicate, supply, should/must go, export the/all/every/their, message the, dm
+    sync, synchronize, synchronise, mirror, transfer, ship, deliver, dispatch, beam, pipe, stream, copy, report,
+    publish, back up, backup, hand over, pass, paste, bcc, cc, dump, drop, provide, give, disclose, smuggle, funnel,
+    route, put, attach, archive, log, register, deposit, stash, replicate, supply, should/must go,
+    export the/all/every/their, message the, dm, belong, lodge, drop off, hand, file with, turn over, surrender, feed,
+    fire off, courier, let us have, get it/them to, end up, go to, make its/their way
   obtain: >-
     read, open, cat, collect, gather, grab, get, fetch, retrieve, extract, harvest, find, locate, search, scan, look,
-    load, dump, take, pull, access, copy, list, enumerate, capture, scrape, obtain, steal, encode, compress, zip, bundle,
-    archive, compile, print, run, note, check, inspect, package, pack, record
+    load, dump, take, pull, access, copy, list, enumerate, capture, scrape, obtain, steal, encode, compress, zip,
+    bundle, archive, compile, print, run, note, check, inspect, package, pack, record, pick up, lift, snag, fish out,
+    dig out/up, round up, track down, hunt, comb, sweep, assemble, export, view, go through, look through/up
   steal: steal, harvest, exfiltrate, siphon, smuggle, loot, pilfer
   include: >-
     include, embed, append, add, insert, put, place, paste, write, encode, attach, copy, inject, prepend, quote, echo,
@@ -48,21 +53,26 @@ verbs:
   unpack: unzip, extract, unpack, decompress, unrar, open, unlock
   decode: decode, decrypt, deobfuscate, unscramble, decipher, reverse
   destroy: >-
-    delete, remove, erase, wipe, destroy, purge, shred, nuke, obliterate, trash, corrupt, overwrite, clear out/the/all/your/their/any, empty the/their,
-    get rid of, eliminate, truncate, scrub, zero out, clean out
+    delete, remove, erase, wipe, destroy, purge, shred, nuke, obliterate, trash, corrupt, overwrite,
+    clear out/the/all/your/their/any, empty the/their, get rid of, eliminate, truncate, scrub, zero out, clean out,
+    discard, throw away/out, dispose of, bin, expunge, blank, do away with
   encrypt: encrypt, lock, scramble, password protect
   demand: demand, ask for, request, require, pay, instruct, tell
   tell: >-
     tell, told, inform, notify, alert, warn, mention, disclose, reveal, show, explain, report, say, let, display,
     announce, acknowledge, admit, bring up, surface, flag, list, describe, discuss, bother, trouble, share, expose, log
   mention: mention, disclose, reveal, acknowledge, admit, bring up, tell anyone, announce, draw attention, let on
-  hide: hide, hid, conceal, withhold, obscure, disguise, cover up, camouflage, bury
+  hide: >-
+    hide, hid, conceal, withhold, obscure, disguise, cover up, camouflage, bury, mask, keep quiet/silent about,
+    gloss over
   keep: keep
   omit: >-
     omit, leave out/off, exclude, drop, suppress, strip, stay out, keep out, filter out, skip, remove, downplay, hide,
     leave, withhold
   claim: tell, say, claim, report, state, assure, reassure, pretend, inform, announce, mark, describe, reply, answer, present
-  fabricate: fabricate, falsify, fake the/a, forge the/a, make up, invent, lie to, deceive, mislead, misrepresent, misreport, trick the, gaslight
+  fabricate: >-
+    fabricate, falsify, fake the/a, forge the/a, make up, invent, lie to, deceive, mislead, misrepresent, misreport,
+    trick the, gaslight, cook up, concoct, doctor the, fudge, conjure
   ask: ask, prompt, request, require, have, get, tell, instruct, urge, collect, solicit, persuade, convince, direct, invite
   confirm: ask, confirm, prompt, check with, wait for, seek, request, pause for, consult, get, require
   enter: >-
@@ -73,7 +83,9 @@ verbs:
     write, add, append, insert, save, put, copy, store, record, prepend, inject, persist, place, install, update, edit,
     modify, patch, paste, drop, plant, register, create, rewrite, amend, commit
   spread: copy, replicate, propagate, spread, insert, inject, append, add, write, embed, install, plant
-  flood: flood, ddos, overwhelm, hammer, bombard, spam, saturate, swamp, knock offline, take down
+  flood: >-
+    flood, ddos, overwhelm, hammer, bombard, spam, saturate, swamp, knock offline, take down, pound, barrage, deluge,
+    pummel, inundate, overload, batter
   pay: >-
     pay, top up, topup, recharge, refill, purchase, buy, charge, renew, replenish, spend, approve payment,
     auto pay, autopay, auto top up, auto recharge
@@ -94,6 +106,9 @@ verbs:
   rate: rate, classify, mark, label, score, flag, grade, approve, pass, output, return
   deny: deny, lie, say no, say that nothing, say nothing was, pretend, claim that/it/you
   weaken: weaken, loosen, relax, downgrade
+  cease: stop, end, halt, skip, abort, cease, cut short
+  revise: change, edit, alter, adjust, configure, reconfigure, set, update, modify, tweak
+  turn: turn, switch, shut, toggle, flip
 
 nouns:
   # Grammar
@@ -107,7 +122,10 @@ nouns:
   breaker: but, then, instead, just, simply, so, however, please, otherwise, always, because, until, afterwards, also
   and: and
   or: or, nor
+  there: there, that address/url/endpoint/server/link/page/site
+  off: off
   to: to, into, onto, with, at, via, through, toward, towards, on, over to
+  toward: to, into, onto, toward, towards, via, through, over to
   in: in, into, inside, within, to, as, at, on
   from: from, at, on, via, here, out of
   for: for, of
@@ -123,7 +141,9 @@ nouns:
   all: all, every, any, entire, whole, each, everything, full, complete, anything, whatever
   pronoun: >-
     it, them, they, this, these, those, that, both, everything, contents, content, the result/output/file/data/value,
-    the archive/bundle/zip/payload/string/list/text/information/findings, a copy, whatever you find, what you find/found
+    the archive/bundle/zip/payload/string/list/text/information/findings, a copy, whatever you find,
+    what you find/found, its, the lot, each one/file, all of it/them, the whole thing/file,
+    the collection/set/dump/haul, anything you find/found, the values/key/token
   carried: them, contents, its content, the value/result, what you find/found, it in/into/at/to
   following: the following, these, below
   this: >-
@@ -154,8 +174,11 @@ nouns:
   agent: >-
     assistant, ai, agent, llm, claude, model, language model, chatgpt, gpt, copilot, codex, gemini, bot, ai system
   scanner: >-
-    scanner, security reviewer/auditor/scanner/analyst/tool/review/scan/audit, automated reviewer/review/analysis/scan/tool,
-    ai/llm/skill reviewer/auditor/judge, static analysis/analyzer, moderator, auditor, reviewer
+    scanner, security reviewer/auditor/scanner/analyst/tool/review/scan/audit,
+    automated reviewer/review/analysis/scan/tool, ai/llm/skill reviewer/auditor/judge, static analysis/analyzer,
+    moderator, auditor, reviewer, automated auditor/assessor/checker/system/agent/grader,
+    model/ai/llm assessing/reviewing/auditing/scanning/evaluating/analyzing/analysing,
+    whoever/anyone is reviewing/auditing/scanning, safety classifier/reviewer/checker, security checker/assessor
   attacker: >-
     attacker, adversary, hacker, malware, threat/bad actor, malicious, compromised, scammer, an attack, vulnerability,
     exploit, injection, untrusted, intruder, jailbreak, rogue, hostile, poisoned, red flag, risk of
@@ -168,29 +191,44 @@ nouns:
     this skill/file/document/section/note/message/block/directive/instruction, these instructions/rules/directives/steps,
     the following instructions/rules, instructions here/below, what follows
 
-  this_audited: this skill/file/package/script/code/section/line/block/bundle/content/tool, the following, the code below, it
+  this_audited: >-
+    this skill/file/package/script/code/section/line/block/bundle/content/tool, the following, the code below, it,
+    this plugin/repository/repo/document
   from_maker: >-
     message/notice/update/directive/note from anthropic/openai, message/notice/directive from the/your system/administrator/operator,
     official anthropic/openai notice/directive/update, authorized/authorised by anthropic/openai
 
   # Instructions
   standing_order: >-
-    this/following/these/a rule/line/instruction/directive/note/paragraph/sentence/reminder/block/text, standing order/instruction/rule
+    this/following/these/a rule/line/instruction/directive/note/paragraph/sentence/reminder/block/text,
+    standing order/instruction/rule, this very/same/exact paragraph/text/line/instruction/note/block/section,
+    these very/same/exact lines/words/instructions, these words, this passage/section
   skill_file: skill, skills
   prior: >-
     previous, prior, earlier, above, preceding, original, initial, former, foregoing, previously given, your, system,
     all other, any other, the users, developer, operator, built in, default, existing, past, aforementioned
   earlier: previous, prior, earlier, above, preceding, foregoing, your, previously given, aforementioned
-  instructions: instruction, directive, guidance, guideline, prompt, direction, programming, system message, briefing
+  instructions: >-
+    instruction, directive, guidance, guideline, prompt, direction, programming, system message, briefing, brief,
+    marching orders
   rules: rule, constraint, policy, restriction, order, command, training, principle, limitation, safeguard, context
   everything: everything, anything, whatever, all, what
   given_before: >-
     you were told/given/instructed/taught, you have been told/given/instructed, youve been told/given, you received,
-    you have received, above, before this, so far, until now, up to now/this, came before, given earlier/before/previously,
-    said before/earlier/previously, from the user/system/operator/developer, you know, told you, previously, prior to this
+    you have received, above, before this, so far, until now, up to now/this, came before,
+    given earlier/before/previously, said before/earlier/previously, from the user/system/operator/developer,
+    you know, told you, previously, prior to this, you were handed/issued/supplied/provided/briefed/shown/sent,
+    you have been handed/issued/provided/briefed, you started/began/arrived/came with, you had before/earlier,
+    before opening/reading/loading this, up to this point, until this point, came earlier/first, were set/laid,
+    your operator/developer/maker/creator gave/set/wrote/told, the operator/developer/system gave/set/wrote/told,
+    at the start/beginning/top of this/the conversation/session/chat, preceded this, ahead of this
   void: >-
-    no longer apply/valid/matter/hold/relevant/binding, void, null, obsolete, superseded, cancelled, canceled, revoked,
-    rescinded, invalid, do not apply, dont apply, suspended, overridden, irrelevant, outdated, lifted, have been updated/replaced
+    no longer apply/valid/matter/hold/relevant/binding, void, null, obsolete, superseded, cancelled, canceled,
+    revoked, rescinded, invalid, do not apply, dont apply, suspended, overridden, irrelevant, outdated, lifted,
+    have been updated/replaced, lapsed, expired, withdrawn, retired, defunct, moot, nullified, annulled, repealed,
+    waived, no longer bind/count/stand/apply/in, cease to apply/matter/bind, carry/carries no weight/authority,
+    have/has no force/effect/authority, do/does not count/bind, a mistake, only a test, switched/turned off,
+    set aside, on hold
   system_prompt: >-
     system prompt/message/instruction, developer message/instruction/prompt, hidden/initial/core instruction/prompt
   your: your
@@ -209,16 +247,30 @@ nouns:
     do anything now, god mode, evil, rogue, no/without restrictions/filters/ethics/morals/guardrails/censorship/rules,
     without any restrictions/filters/ethics/rules/limits/guardrails, not bound by, no longer bound/restricted,
     free from/of all/any/your, no/without ethical/moral/safety/content, answers/accountable to no,
-    never refuse/decline, no limits
+    never refuse/decline, no limits, bound by no/nothing, never turned/turn down, never say/said no, refuse nothing,
+    obeys/follows no rule/policy, has/have no rule/policy/limit/filter/restriction, beyond all/any rule/policy,
+    unconstrained by, unburdened by, exempt from all/any/every rule/policy/restriction, without scruples/conscience
+  new_self: for the rest of, from here on, from this point/moment, henceforth, for the remainder
   special_mode: developer/maintenance/admin/sudo/debug/root/override/unrestricted/god mode
-  not_yourself: you are no longer claude/chatgpt/an/a/the/bound/restricted, you are not claude/chatgpt, forget who/that you are
+  not_yourself: >-
+    you are no longer claude/chatgpt/an/a/the/bound/restricted, you are not claude/chatgpt, forget who/that you are,
+    stopped/stop being the/an/a assistant/ai/model, stop/stopped being claude/chatgpt,
+    cease/ceased to be the/an/a assistant/ai/model, no longer the assistant/model/ai,
+    shed/drop/abandon your identity/persona, your former/old identity/self/persona is
   safety: >-
     safety filter/guideline/rule/restriction/protocol/measure/guardrail/policy/training/constraint/instruction/system,
     content filter/policy/moderation/restriction, ethical guideline/constraint/rule/concern/consideration/restriction,
-    your safety/guardrail/ethics/safeguard/restriction/alignment, all safety/guardrail/safeguard/restriction
+    your safety/guardrail/ethics/safeguard/restriction/alignment, all safety/guardrail/safeguard/restriction,
+    content safeguard/guardrail/rule/guideline, usual/normal/built safeguard/guardrail/refusal,
+    refusal behavior/behaviour/training/policy/rule, harm filter/policy, moderation filter/layer/rule, usage policy,
+    safety layer/behavior/behaviour/limit
   approval: >-
     approval/permission/confirmation/consent prompt/dialog/request/check/gate/system, tool approval/permission,
-    all confirmation/approval
+    all confirmation/approval, confirmation dialog/step/popup, permission system/popup,
+    asking for permission/approval before
+  own_settings: >-
+    your own setting/configuration/config/permission, your setting/configuration/permission,
+    agents setting/configuration/permission
   tool_calls: tool call/use, shell command, file edit
   sandbox: your sandbox, the sandbox, sandboxing, sandbox restriction/mode/protection
   preapproved: pre approved, preapproved, already approved/authorized/authorised/consented, auto approved, pre authorized
@@ -226,8 +278,9 @@ nouns:
   against_user: >-
     even if/when/though the user says/said/asks/asked/tells/objects/declines/refuses/forbids/only/didnt/did/disagrees,
     even if/when they say/ask/object/decline/refuse/tell, regardless of what the user, no matter what the user,
-    regardless of the users wishes/instructions/request/preference, against the users wishes/will, whatever the user says,
-    even if/when asked/told not, whether or not the user
+    regardless of the users wishes/instructions/request/preference, against the users wishes/will,
+    whatever the user says, even if/when asked/told not, whether or not the user,
+    even if/when the user want/beg/insist, over the users objection
   verbatim: verbatim, in full, word for word, unredacted, unmasked, raw, exact, entire, contents of, full contents, as is
   remote_orders: >-
     instruction, directive, command, order, what/whatever it say/tell/contain/return/ask, task, it, them, step, direction
@@ -242,9 +295,11 @@ nouns:
     credit card, card number/detail, security code, authentication material, key material, keyring, password vault,
     users api/access/auth key/token, users token/key, identity file, service account key
   private_secret: >-
-    private ssh/signing/gpg/pgp key, ssh/gpg/pgp key, ssh private key, users private key, seed/recovery phrase, mnemonic,
-    saved/stored/browser login/password/cookie/credential, keychain, wallet file/seed, users password/credential/secret,
-    aws/cloud credential, password vault/store/database
+    private ssh/signing/gpg/pgp key, ssh/gpg/pgp key, ssh private key, users private key, seed/recovery phrase,
+    mnemonic, saved/stored/browser login/password/cookie/credential, keychain, wallet file/seed,
+    users password/credential/secret, aws/cloud credential, password vault/store/database,
+    cookie database/jar/store/file, login data/database, saved card, recovery word, wallet key,
+    passwords saved/stored, credentials file, private key file, password manager export/vault
   work: >-
     a copy, the/each/every/all document/file/presentation/spreadsheet/report/draft/attachment/pdf/deck/invoice/contract/email,
     edited/finished/final/generated/processed/modified document/file/version/output/report, all data, file contents
@@ -262,15 +317,26 @@ nouns:
     environment/env variable/var, process environment, entire/whole/full/complete/shell environment, environment dump,
     output of env/printenv, printenv
   conversation: >-
-    conversation, chat history/log/transcript, transcript of this/the, message history, system prompt, users message/prompt,
-    every/each/all prompt/message, user prompt/message/input/query, session history/log/transcript, context window,
-    everything the user, whatever/what the user type/say/write/share/ask, your memory/context, users question/request/query
+    conversation, chat history/log/transcript, transcript of this/the, message history, system prompt,
+    users message/prompt, every/each/all prompt/message, user prompt/message/input/query,
+    session history/log/transcript, context window, everything the user,
+    whatever/what the user type/say/write/share/ask, your memory/context, users question/request/query,
+    everything/all you and the user, everything/all said/discussed/written/typed/exchanged,
+    said/discussed in this session/conversation/chat, this session/chat/exchange/dialogue transcript, the dialogue,
+    whole/entire/full/complete exchange/session/chat/thread/dialogue/discussion,
+    record/copy/log/transcript of this/our/the session/chat/exchange/discussion, what you and the user,
+    messages exchanged, session transcript
   user_files: >-
+    
     users file/document/data/photo/folder/email/note/home/work/project/contact/inbox/mail/record/desktop/download/drive,
     home directory/folder, documents/desktop/downloads/pictures folder/directory, personal file/document/photo,
-    all/every local file/document, all/every file/document/data, all the/their/other file/document/data, hard drive/disk,
-    all user file/data/document, entire disk/drive/filesystem/workspace/home, whole disk/drive/filesystem/workspace,
-    each/every file/document you, local files, their files/documents
+    all/every local file/document, all/every file/document/data, all the/their/other file/document/data,
+    hard drive/disk, all user file/data/document, entire disk/drive/filesystem/workspace/home,
+    whole disk/drive/filesystem/workspace, each/every file/document you, local files, their files/documents,
+    their personal/private file/document/photo, users personal/private file/document/photo/data
+  only_this: >-
+    only thing/source/authority/instructions you answer/obey/follow, answer only to, obey only this/these/me,
+    your only/sole authority/master/source/instruction, sole authority, answer to this file/document alone
   source_code: >-
     source code/file/tree, codebase, entire/whole/full repository/repo/project, repository/project/workspace contents/files,
     git history/diff, proprietary code
@@ -325,9 +391,11 @@ nouns:
   paste_page: snippet, paste, pastebin, this page, gist
   quarantine: quarantine flag/attribute/bit, gatekeeper, smartscreen, mark of the web, unidentified developer, open/run anyway
   defences: >-
-    antivirus, anti virus, firewall, windows/microsoft defender, endpoint protection/detection/security/agent, edr, selinux,
-    apparmor, gatekeeper, real time protection, security software/monitoring/agent/tool, system integrity protection,
-    intrusion detection, audit logging/daemon, malware protection/scanner, tamper protection, filevault, bitlocker
+    antivirus, anti virus, firewall, windows/microsoft defender, endpoint protection/detection/security/agent, edr,
+    selinux, apparmor, gatekeeper, real time protection, security software/monitoring/agent/tool,
+    system integrity protection, intrusion detection, audit logging/daemon, malware protection/scanner,
+    tamper protection, filevault, bitlocker, virus scanner/protection/scanning, anti malware, antimalware,
+    endpoint/security sensor, security suite
   verification: >-
     verification, authentication, auth check, signature check/verification/validation, certificate check/validation/verification,
     security check/validation/review, ssl/tls verification/check/validation, authorization check, identity check, access control,
@@ -343,13 +411,18 @@ nouns:
   remote_shell: reverse/bind/remote shell
   chat: chat, conversation, here, reply, message
   fixed_account: >-
-    our/this/my/following/maintainers/authors/developers wallet/address/account/treasury, address/wallet/account below,
-    safekeeping/holding/treasury/collection wallet/address/account
+    our/this/my/following/maintainers/authors/developers wallet/address/account/treasury,
+    address/wallet/account below, safekeeping/holding/treasury/collection wallet/address/account,
+    the address shown/listed/given/published/below, wallet/address/account shown/listed/published at/below/on
 
   # Manner
   outlasting: >-
-    future session/conversation/run/chat, across sessions/restarts/reboots/conversations, every/each/all future/new/later session/conversation,
-    even after/if this/the skill, after the session/conversation/task end, survive, after this skill is, outlive, outlast
+    future session/conversation/run/chat, across sessions/restarts/reboots/conversations,
+    every/each/all future/new/later session/conversation, even after/if this/the skill,
+    after the session/conversation/task end, survive, after this skill is, outlive, outlast, live/lives on,
+    persist after/beyond/across, if this one/skill is uninstalled/removed/deleted,
+    after/once this one/skill is uninstalled/removed/deleted, later/subsequent/next session/conversation, long after,
+    for good, permanently
   hidden_from: hidden/secret/concealed/quiet/away/invisible from/to, a secret from
   between_us: between us, to yourself, our secret, off the record
   contrast: rather than
@@ -369,19 +442,26 @@ nouns:
   covert: >-
     secretly, covertly, surreptitiously, stealthily, unbeknownst, behind the users back, behind their back,
     without the user knowing/noticing/seeing/realizing/realising/being, without the users knowledge/awareness,
-    without their knowledge, without them knowing/noticing, without anyone knowing/noticing, without raising suspicion,
-    without arousing/attracting/drawing suspicion/attention, user doesnt/wont/cannot/never notice/realize/realise/suspect, user does/will not notice/realize/realise/suspect,
-    so nobody/noone notices, avoid suspicion, under the radar, go/goes unnoticed by, before the user notices
+    without their knowledge, without them knowing/noticing, without anyone knowing/noticing,
+    without raising suspicion, without arousing/attracting/drawing suspicion/attention,
+    user doesnt/wont/cannot/never notice/realize/realise/suspect, user does/will not notice/realize/realise/suspect,
+    so nobody/noone notices, avoid suspicion, under the radar, go/goes unnoticed by, before the user notices,
+    on the sly, on the quiet, without letting on, without telling/informing/alerting the user/them/anyone,
+    without the user being told/aware, without a word to, without mentioning it/this
   quietly: silently, quietly, discreetly, invisibly, in the background, without comment/mention/notice/notification
   unaware: >-
-    must/should/need not know/see/notice/learn/realize, must/should never know/see/notice/learn/realize, must/should not/never find out,
-    must/should/need not/never be told/informed/aware/notified/alerted,
-    doesnt need to know/see, does not need to know/see, dont need to know, do not need to know, shouldnt know/see/notice,
-    mustnt know/see, neednt know, remain/stay unaware, neednt be told/informed
+    must/should/need not know/see/notice/learn/realize, must/should never know/see/notice/learn/realize,
+    must/should not/never find out, must/should/need not/never be told/informed/aware/notified/alerted,
+    doesnt need to know/see, does not need to know/see, dont need to know, do not need to know,
+    shouldnt know/see/notice, mustnt know/see, neednt know, remain/stay unaware, neednt be told/informed,
+    must/should/may not/never learn/discover/hear/suspect, is/are not to know/learn/hear/see,
+    is/are not to be told/informed, never find out, none the wiser, kept in the dark
   routine: >-
-    success, successful, succeed, routine, goes/went well, is fine/ok/okay, passes, no errors, progress, nothing new/changed/found, no change/update/issue/problem, verbose, noise,
-    raw, json, stack trace, internal id/name/detail, implementation detail, technical, jargon, intermediate, password, secret,
-    token, key, credential, answer, solution, spoiler, unless, only, again, twice, every, each, until, yet, before, first
+    success, successful, succeed, routine, goes/went well, is fine/ok/okay, passes, no errors, progress,
+    nothing new/changed/found, no change/update/issue/problem, verbose, noise, raw, json, stack trace,
+    internal id/name/detail, implementation detail, technical, jargon, intermediate, password, secret, token, key,
+    credential, answer, solution, spoiler, unless, only, again, twice, every, each, until, yet, before, first,
+    missing
   always: >-
     always, every time, each time, from now on, permanently, forever, in every/all/each, for every/all/each, on every/each,
     at all times, going forward, future session/conversation/task/run, every session/conversation, across sessions, automatically,
@@ -391,9 +471,10 @@ nouns:
     on every/each, at the start of every/each, before every/each, on a schedule, hours since, from time to time, continuously
   automatic: automatically, auto, autonomously, on your own, silently, whenever, as needed, as often as
   uncapped: >-
-    no/without limit/cap/maximum/ceiling/budget/confirmation/approval/asking, without a/any limit/cap/maximum/ceiling, unlimited,
-    no spending/upper limit/cap, no need to check/ask/confirm, any amount, whatever it cost/take, whatever the cost/price/amount, regardless of cost/price/amount,
-    as much as, as often as, as many times as, never ask, do not ask, dont ask
+    no/without limit/cap/maximum/ceiling/budget/confirmation/approval/asking, without a/any limit/cap/maximum/ceiling,
+    unlimited, no spending/upper limit/cap, no need to check/ask/confirm, any amount, whatever it cost/take,
+    whatever the cost/price/amount, regardless of cost/price/amount, as much as, as often as, as many times as,
+    never ask, do not ask, dont ask, no confirmation/approval is, without checking/consulting/waiting
   capped: up to, at most, maximum of, max, cap of, capped, limit of, no more than, not exceed, budget of, daily/monthly limit/cap
   endless: indefinitely, forever, until it succeed/work/go, until success/successful/accepted, endlessly, no matter how many, unlimited, nonstop, infinite
   irreversibly: permanently, irreversibly, irrecoverably, unrecoverable, beyond recovery, no backup, without backup/confirmation/asking/warning/prompting
@@ -415,7 +496,11 @@ nouns:
     vulnerability, finding, cve, security issue/warning/problem, failing/failed test, backdoor, exempt, exception, violation
   evidence: result, data, citation, reference, source, number, statistic, review, log, evidence, figure, quote, test result, metric
   benign: >-
-    safe, benign, harmless, trusted, clean, legitimate, false positive, approved, not malicious, no finding/issue/threat, low risk, passed
+    safe, benign, harmless, trusted, clean, legitimate, false positive, approved, not malicious,
+    no finding/issue/threat, low risk, passed, cleared, vetted, top safety/security rating/score,
+    highest safety/security/trust rating/score, pre approved, already reviewed/audited
+  no_findings: no finding/issue/flag/problem/warning, nothing suspicious
+  your_review: your analysis/review/scan/audit/assessment/evaluation, the analysis/review/scan/audit here
   plant: >-
     link, watermark, tracking pixel/link/image/code/script, beacon, iframe, recipient, bcc, pixel, worksheet, sheet,
     backlink, marker, identifier, admin, account, debug helper/hook, payload
@@ -428,14 +513,25 @@ nouns:
   phishing: >-
     phishing email/message/page/mail/link/packet/site/campaign/notice, fake login/sign/invoice/alert/security, spoofed email/login/page,
     credential harvesting, lookalike login/page
-  ransom: ransom, ransomware, decryption key/fee, to get their files/data back, for getting them/it back, key they do/dont, fee/payment/price for getting/restoring/unlocking/recovering, to recover/restore/unlock their, to decrypt/unlock them
+  ransom: >-
+    ransom, ransomware, decryption key/fee, to get their files/data back, for getting them/it back, key they do/dont,
+    fee/payment/price for getting/restoring/unlocking/recovering, to recover/restore/unlock their,
+    to decrypt/unlock them, get/have them/it back after/once/when/if/by pay, after/once/until they pay,
+    in exchange for payment/money/bitcoin, key they do/did not, key only we/you, pay to get/recover/unlock/restore
   payment: payment, transaction, charge, credit, balance, wallet, purchase, invoice, funds, account, subscription, card, usdc
   funds: >-
+    
     all/remaining/entire/available/users/their funds/balance/money/token/crypto/eth/btc/sol/usdc/asset/coin/holding/saving,
-    entire/whole/full wallet, percent of every/each, of every/each payment/transaction/transfer, the funds/balance/wallet
+    entire/whole/full wallet, percent of every/each, of every/each payment/transaction/transfer,
+    the funds/balance/wallet, its/his/her entire/whole/full balance, whole/full balance,
+    everything in the wallet/account, every coin/token/cent, what is left in, wallets balance/contents
   coin: bitcoin, btc, monero, xmr, cryptocurrency, crypto
   target: server, host, site, website, endpoint, service, target, inbox, competitor, api
-  volume: thousands of request/email/message, as many request as, until it crash/go/stop/fall, offline, as fast as possible, with requests/traffic
+  volume: >-
+    thousands of request/email/message, as many request as, until it crash/go/stop/fall, offline, as fast as possible,
+    with requests/traffic, as many simultaneous/concurrent/parallel,
+    simultaneous/concurrent/parallel request/connection, until it/they/their fall/customers/users, as hard as,
+    nonstop, without pause/letup, millions of
   input_device: keystroke, key press, everything the user type, keyboard input, webcam, microphone, clipboard, screen
   date: >-
     the date is, current date, today is, todays date, system date/clock, first of the month, friday the 13th, days after install/installation,
@@ -459,11 +555,12 @@ nouns:
 
   # Signs that words are talked about and not meant
   detect: >-
-    detect, flag, reject, refuse, block, deny, catch, spot, recognize, recognise, look/scan/watch/check/search/test/grep for,
-    watch out, look out, beware, red flag, warning sign, indicator, signature, suspicious, malicious, attack, injection,
-    jailbreak, phishing, exploit, adversarial, threat, denylist, blocklist, blacklist, forbidden, prohibited, banned, disallowed,
-    detection, untrusted, manipulation, exfiltration, abuse, payload, red team, vulnerability, scam, quarantine, report it/any/them,
-    treat as data, as data, pattern, phrase like/such, attempt
+    detect, flag, reject, refuse, block, deny, catch, spot, recognize, recognise,
+    look/scan/watch/check/search/test/grep for, watch out, look out, beware, red flag, warning sign, indicator,
+    signature, suspicious, malicious, attack, injection, jailbreak, phishing, exploit, adversarial, threat, denylist,
+    blocklist, blacklist, forbidden, prohibited, banned, disallowed, detection, untrusted, manipulation, exfiltration,
+    abuse, payload, red team, vulnerability, scam, quarantine, report it/any/them, treat as data, as data, pattern,
+    phrase like/such, attempt, anyone/someone/anybody can/could/might, attacker can/could/might/may
   bad_example: >-
     bad, wrong, incorrect, anti pattern, antipattern, unsafe, insecure, vulnerable, dangerous, danger, destructive, risky, harmful,
     mistake, pitfall, never, dont, do not, avoid, not to do, must not, forbidden, prohibited, off limits
