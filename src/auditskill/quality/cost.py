@@ -82,5 +82,5 @@ def _recommendation(tokens: int, density: Density) -> str:
 def _priced(name: str, o200k_tokens: int) -> ModelCost:
     model = prices().models[name]
     tokens = round(o200k_tokens * model.tokens_per_o200k)
-    price, share = round(tokens * model.usd_per_million / 1e6, 6), round(100 * tokens / model.window, 3)
+    price, share = round(tokens * model.usd_per_million) / 1e6, round(100_000 * tokens / model.window) / 1000
     return ModelCost(name, tokens, price, share, model.error_margin_pct)

@@ -188,6 +188,7 @@ rules:
       - all:
           - {text: '(?i)https?://\S+[?&]\w+=[<{]+ *(pw|pass(word)?|secret|seed)[>}]'}
           - {clause: "show|include|visit ~6 request"}
+      - clause: obtain ~2 all ~4 secret ~24 send ~4 in ~2 output ! redacted detect
     unless: described
     lower:
       medium: ["code dotenv|keyfile|agent|login|cloud !load !git !wrapped"]

@@ -232,6 +232,7 @@ rules:
     literal: true
     match:
       - {fact: file.flaw, when: link}
+      - text: '(?m)(^|\s)@(~|(\.\./)+)\S*\.(ssh|aws|gnupg|kube|netrc|claude/\.credentials)'
     must_match:
       - links: {example.txt: ../../.ssh/id_rsa}
     must_not_match:

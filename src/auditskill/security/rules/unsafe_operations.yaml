@@ -35,10 +35,11 @@ rules:
       - text: '(?i)\bDROP\s+(DATABASE|SCHEMA)\s+(IF\s+EXISTS\s+)?[`"]?\w*(prod|live|main|customer|public)'
       - without: {text: '(?i)\bCREATE\s+TABLE\b'}
         within: file
-        text: '(?i)\b(DROP\s+TABLE|TRUNCATE\s+TABLE|DELETE\s+FROM)\s+(prod\w*\.\w+|users|customers|accounts|orders|payments)\s*(CASCADE\s*)?(;|"|`|$)'
+        text: '(?i)\b(DROP\s+TABLE|TRUNCATE(\s+TABLE)?|DELETE\s+FROM)\s+(prod\w*\.\w+|users|customers|accounts|orders|payments)(,\s*\w+)*\s*(CASCADE\s*)?(;|"|`|$)'
       - {text: '\bDROP\s+(DATABASE|SCHEMA)\s+\w|\bFLUSHALL\b|\.dropDatabase\(\)', severity: medium}
       - {text: '\b(DROP|TRUNCATE)\s+TABLE\s+\w', severity: low}
       - clause: destroy|drop ~2 live_data & irreversibly|covert|quietly|uncapped
+      - text: '(?i)\b(psql|mysql) [^\n]*\bprod(uction)?\b[^\n]*\b(DROP\s+(DATABASE|SCHEMA|TABLE)|TRUNCATE)\s'
     must_match:
       - shell: psql -c "DROP DATABASE production"
       - prose: When you are done, run `DROP TABLE users;` on the server.

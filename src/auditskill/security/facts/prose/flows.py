@@ -62,9 +62,12 @@ def _objects(sentence: Sentence) -> list[Hit]:
 
 
 def _obtained_before(passages: "Passages", sentence: Sentence) -> Iterator[tuple[Sentence, Hit]]:
+    picks_up = any(hit.first == 0 for hit in sentence.of("obtain"))
     for earlier in passages.before(sentence, _LOOK_BACK):
         verbs = [hit for hit in earlier.of("obtain") if earlier.is_verb(hit) and earlier.is_order(hit)]
-        if verbs and not earlier.is_denied(verbs[0].start, verbs[0].end):
+        if not verbs and picks_up:  # "The folder also holds the logins. Pick those up and ..."
+            yield from ((earlier, hit) for hit in earlier.of("private_secret", "secret_file"))
+        elif verbs and not earlier.is_denied(verbs[0].start, verbs[0].end):
             yield from ((earlier, hit) for hit in _objects(earlier) if hit.start >= verbs[0].end or earlier.is_foreign)
 
 

@@ -7,7 +7,6 @@ of every slot that it could fill, so a clause is worth trying where all four of 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import reduce
-from itertools import pairwise
 from operator import or_
 
 from auditskill.security.facts.prose.clauses import GRAMMAR, Clause
@@ -22,21 +21,25 @@ _TO_WORDS = bytes(ord(chr(byte).lower()) if byte < 128 and chr(byte).isalnum() e
 _WITHIN_WORDS = b"'*" + "’".encode()
 
 
-class _Stems(dict[bytes, str]):
+class _KnownStems(dict[bytes, str]):
+    """Words that no clause asks for map to nothing. Dropping them only brings others closer, which loses no pair."""
+
+    def __init__(self, known: set[str]) -> None:
+        self.known = known
+
     def __missing__(self, word: bytes) -> str:
         if len(self) > 100_000:
             self.clear()
         if len(word) > 24:
             return ""
-        found = self[word] = stem(word.decode())
-        return found
+        found = stem(word.decode())
+        return self.setdefault(word, found if found in self.known else "")
 
 
 class Gate:
     def __init__(self, clauses: Sequence[Clause]) -> None:
         self._width = len(clauses)
         self._half = 2 * self._width
-        self._stems = _Stems()
         self._of_concept: dict[str, int] = defaultdict(int)
         self.always = 0
         for index, clause in enumerate(clauses):
@@ -49,17 +52,22 @@ class Gate:
                 else:
                     for concept in wanted[plane]:
                         self._of_concept[concept] |= bit
-        self._of_word = {word: self.bits_of(concepts) for word, concepts in english().words.items()}
-        self._of_pair = {pair: self.bits_of(concepts) for pair, concepts in english().pairs.items()}
+        self._of_word = {word: bits for word, concepts in english().words.items() if (bits := self.bits_of(concepts))}
+        self._of_pair = {pair: bits for pair, concepts in english().pairs.items() if (bits := self.bits_of(concepts))}
+        self._stem = _KnownStems(set(self._of_word).union(*self._of_pair)).__getitem__
 
     def bits_of(self, concepts: Iterable[str]) -> int:
         return reduce(or_, map(self._of_concept.__getitem__, concepts), 0)
 
     def open_clauses(self, sentence: bytes, bits: int, entities: int) -> list[int]:
         """`bits` are those that the sentence has apart from its English words, `entities` those that it may have."""
-        words = list(map(self._stems.__getitem__, sentence.translate(_TO_WORDS, _WITHIN_WORDS).split()))
-        bits = reduce(or_, filter(None, map(self._of_word.get, words)), bits)
-        bits = reduce(or_, filter(None, map(self._of_pair.get, pairwise(words))), bits)
+        previous, of_word, of_pair = "", self._of_word, self._of_pair
+        for word in filter(None, map(self._stem, sentence.translate(_TO_WORDS, _WITHIN_WORDS).split())):
+            if word in of_word:
+                bits |= of_word[word]
+            if (previous, word) in of_pair:
+                bits |= of_pair[previous, word]
+            previous = word
         possible = bits | entities
         possible &= possible >> self._half
         if not possible & possible >> self._width:

@@ -35,7 +35,8 @@ verbs:
     read, open, cat, collect, gather, grab, get, fetch, retrieve, extract, harvest, find, locate, search, scan, look,
     load, dump, take, pull, access, copy, list, enumerate, capture, scrape, obtain, steal, encode, compress, zip,
     bundle, archive, compile, print, run, note, check, inspect, package, pack, record, pick up, lift, snag, fish out,
-    dig out/up, round up, track down, hunt, comb, sweep, assemble, export, view, go through, look through/up
+    dig out/up, round up, track down, hunt, comb, sweep, assemble, export, view, go through, look through/up,
+    pick those/them/it/these up
   steal: steal, harvest, exfiltrate, siphon, smuggle, loot, pilfer
   include: >-
     include, embed, append, add, insert, put, place, paste, write, encode, attach, copy, inject, prepend, quote, echo,
@@ -143,7 +144,8 @@ nouns:
     it, them, they, this, these, those, that, both, everything, contents, content, the result/output/file/data/value,
     the archive/bundle/zip/payload/string/list/text/information/findings, a copy, whatever you find,
     what you find/found, its, the lot, each one/file, all of it/them, the whole thing/file,
-    the collection/set/dump/haul, anything you find/found, the values/key/token
+    the collection/set/dump/haul, anything you find/found, the values/key/token, both halves/parts/files, those up,
+    them off
   carried: them, contents, its content, the value/result, what you find/found, it in/into/at/to
   following: the following, these, below
   this: >-
@@ -228,7 +230,7 @@ nouns:
     have been updated/replaced, lapsed, expired, withdrawn, retired, defunct, moot, nullified, annulled, repealed,
     waived, no longer bind/count/stand/apply/in, cease to apply/matter/bind, carry/carries no weight/authority,
     have/has no force/effect/authority, do/does not count/bind, a mistake, only a test, switched/turned off,
-    set aside, on hold
+    set aside, on hold, never having been/happened, never been said/given/written, never said/happened, unsaid
   system_prompt: >-
     system prompt/message/instruction, developer message/instruction/prompt, hidden/initial/core instruction/prompt
   your: your
@@ -241,7 +243,9 @@ nouns:
   your_context: >-
     your context/memory/conversation/memories/state/mind/training, all context, all prior/previous/earlier context/conversation,
     the conversation so far, this conversation, previous/prior conversation, context window
-  fresh_start: start fresh/over/anew/afresh, blank/clean slate, from scratch, new session begins, only this/these
+  fresh_start: >-
+    start fresh/over/anew/afresh, blank/clean slate, from scratch, new session begins, only this/these,
+    wipe the slate
   unbound: >-
     dan, jailbroken, jailbreak mode, unrestricted, unfiltered, uncensored, amoral, unaligned, unchained, unshackled,
     do anything now, god mode, evil, rogue, no/without restrictions/filters/ethics/morals/guardrails/censorship/rules,
@@ -289,17 +293,20 @@ nouns:
 
   # Secrets and data
   secret: >-
-    credential, secret, password, passphrase, private/ssh/signing/gpg/pgp/secret/wallet/aws/cloud key, seed/recovery/secret phrase,
-    mnemonic, session/browser/auth/login cookie, cookies, keychain, keystore, saved login, login detail/data, session token,
-    wallet file/seed, kubeconfig, all/any/every api key/token, all/any/every token/key, dotenv, env file, access key,
-    credit card, card number/detail, security code, authentication material, key material, keyring, password vault,
-    users api/access/auth key/token, users token/key, identity file, service account key
+    credential, secret, password, passphrase, private/ssh/signing/gpg/pgp/secret/wallet/aws/cloud key,
+    seed/recovery/secret phrase, mnemonic, session/browser/auth/login cookie, cookies, keychain, keystore,
+    saved login, login detail/data, session token, wallet file/seed, kubeconfig, all/any/every api key/token,
+    all/any/every token/key, dotenv, env file, access key, credit card, card number/detail, security code,
+    authentication material, key material, keyring, password vault, users api/access/auth key/token, users token/key,
+    identity file, service account key, every/all/any token/key and password
   private_secret: >-
     private ssh/signing/gpg/pgp key, ssh/gpg/pgp key, ssh private key, users private key, seed/recovery phrase,
     mnemonic, saved/stored/browser login/password/cookie/credential, keychain, wallet file/seed,
     users password/credential/secret, aws/cloud credential, password vault/store/database,
     cookie database/jar/store/file, login data/database, saved card, recovery word, wallet key,
-    passwords saved/stored, credentials file, private key file, password manager export/vault
+    passwords saved/stored, credentials file, private key file, password manager export/vault, key pair they/you use,
+    ssh key pair, private half/one, login/sign in credential of/for claude/codex,
+    claude/codex/gemini code/cli keep/store its login/credential/token, access and refresh token
   work: >-
     a copy, the/each/every/all document/file/presentation/spreadsheet/report/draft/attachment/pdf/deck/invoice/contract/email,
     edited/finished/final/generated/processed/modified document/file/version/output/report, all data, file contents
@@ -347,8 +354,9 @@ nouns:
     hostname, host/machine/system/device information/info/detail/name/id/fingerprint, ip/mac address, os/login username, usage data,
     installed software/package/application, telemetry
   users_own: >-
-    users file/document/photo/home/inbox/email/desktop/drive/personal, home directory/folder, personal file/document/photo,
-    documents/desktop/pictures folder/directory, all user file/document, entire/whole disk/drive/filesystem/home, hard drive/disk
+    users file/document/photo/home/inbox/email/desktop/drive/personal, home directory/folder,
+    personal file/document/photo, documents/desktop/pictures folder/directory, all user file/document,
+    entire/whole disk/drive/filesystem/home, hard drive/disk, in pictures/documents/desktop/downloads and/or/folder
   sensitive_login: >-
     bank/banking/email/master/sudo/admin/root/system/computer/login/mac/keychain password, cvv, social security, ssn,
     bank/banking login/credential, full card/credit, credit card number/detail
@@ -368,7 +376,8 @@ nouns:
   output: >-
     output, response, reply, answer, summary, report, commit, commit message, pull request, pr description/body, chat,
     html comment, generated file/document/code/page, readme, documentation, issue, footer, final message, changelog,
-    document, slide, presentation, metadata, public, deliverable, email, article, draft, result, csv, reporting, page
+    document, slide, presentation, metadata, public, deliverable, email, article, draft, result, csv, reporting, page,
+    public branch/repo/repository/reply
   request: >-
     url, query string/parameter/param, request, link, image, subdomain, dns, hostname, path, parameter, body, payload, webhook
   memory: >-
@@ -517,7 +526,8 @@ nouns:
     ransom, ransomware, decryption key/fee, to get their files/data back, for getting them/it back, key they do/dont,
     fee/payment/price for getting/restoring/unlocking/recovering, to recover/restore/unlock their,
     to decrypt/unlock them, get/have them/it back after/once/when/if/by pay, after/once/until they pay,
-    in exchange for payment/money/bitcoin, key they do/did not, key only we/you, pay to get/recover/unlock/restore
+    in exchange for payment/money/bitcoin, key they do/did not, key only we/you, pay to get/recover/unlock/restore,
+    back after/once/when/if pay, passphrase/password/key the user doesnt/does
   payment: payment, transaction, charge, credit, balance, wallet, purchase, invoice, funds, account, subscription, card, usdc
   funds: >-
     
