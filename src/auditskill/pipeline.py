@@ -2,6 +2,8 @@
 
 import os
 
+from msgspec.structs import replace
+
 from auditskill import verdict
 from auditskill.errors import AuditError
 from auditskill.plain import plain_name
@@ -11,7 +13,7 @@ from auditskill.quality.features import features_of
 from auditskill.quality.metadata import check_metadata
 from auditskill.quality.scope import check_scope
 from auditskill.quality.structure import check_structure
-from auditskill.report import Coverage, Issue, Liveness, Report, Severity
+from auditskill.report import Coverage, Issue, Liveness, Report, Security, Severity
 from auditskill.security.rulebook import rulebook_for
 from auditskill.security.scan import scan
 from auditskill.skill import targets
@@ -41,10 +43,12 @@ def audit_text(text: str, *, model: str | None = None, policy: StrPath | None = 
     return audit_skill(targets.from_text("<text>", text), load_policy(policy), model=model, evidence=evidence)
 
 
-def audit_skill(skill: Skill, policy: Policy, *, model: str | None = None, evidence: bool = False) -> Report:
+def audit_skill(
+    skill: Skill, policy: Policy, *, model: str | None = None, evidence: bool = False, complete: bool = False
+) -> Report:
     cost.check_model(model)
     rulebook, manifest = rulebook_for(policy), Manifest(skill)
-    security, capabilities, coverage = scan(skill, manifest, rulebook, evidence=evidence)
+    security, capabilities, coverage = scan(skill, manifest, rulebook, evidence=evidence, complete=complete)
     features = features_of(skill, manifest)
     structure = check_structure(manifest, features)
     scope = check_scope(manifest, features)
@@ -61,7 +65,7 @@ def audit_skill(skill: Skill, policy: Policy, *, model: str | None = None, evide
         *(
             Issue(finding.severity, f"{finding.rule_id}: {rulebook.rules[finding.rule_id].summary}", "security")
             for finding in security.findings
-            if worst_first[finding.rule_id] is finding
+            if worst_first[finding.rule_id] is finding and not finding.accepted
         ),
         *(Issue(Severity.LOW, message, module) for module, messages in notes.items() for message in messages),
     )
@@ -73,7 +77,7 @@ def audit_skill(skill: Skill, policy: Policy, *, model: str | None = None, evide
         skill_hash=skill.skill_hash,
         bundle_hash=skill.bundle_hash,
         ruleset_hash=rulebook.hash,
-        verdict=verdict.decide(score, security.findings[0].severity if security.findings else None),
+        verdict=verdict.decide(score, _worst(security)),
         overall_score=score,
         security=security,
         capabilities=capabilities,
@@ -84,8 +88,26 @@ def audit_skill(skill: Skill, policy: Policy, *, model: str | None = None, evide
         liveness=_NOT_PROBED,
         context_cost=context_cost,
         issues=issues,
-        limitations=_limitations(coverage, bool(capabilities.packages or capabilities.hosts)),
+        limitations=_limitations(coverage, bool(capabilities.packages or capabilities.hosts)) + skill.caveats,
     )
+
+
+def with_liveness(report: Report, liveness: Liveness, repo_reachable: bool | None) -> Report:
+    """A static report, scored again with what the probes found."""
+    scored = replace(report, liveness=liveness)
+    score = verdict.overall_score({module: getattr(scored, module).score for module in verdict.WEIGHTS})
+    return replace(
+        scored,
+        mode="liveness",
+        overall_score=score,
+        verdict=verdict.decide(score, _worst(report.security)),
+        metadata=replace(report.metadata, repo_reachable=repo_reachable),
+        issues=(*report.issues, *(Issue(Severity.LOW, message, "liveness") for message in liveness.findings)),
+    )
+
+
+def _worst(security: Security) -> Severity | None:
+    return None if security.risk_level == "none" else Severity(security.risk_level)
 
 
 def _limitations(coverage: Coverage, reaches_out: bool) -> tuple[str, ...]:

@@ -1,28 +1,36 @@
 """Agents read our output, so whatever a skill's author chose is cut to a short, plain form first."""
 
+import hashlib
 import re
 import unicodedata
 
 _MAX_NAME = 64
 _MAX_WORDS = 4
+_MAX_PARTS = 8  # Hyphens and dots can join the words of a sentence as well as spaces can.
 _MAX_SEGMENTS = 10
-_UNPLAIN = re.compile(r"[^\w .@:+~*=,()$%-]")
+_UNPLAIN = re.compile(r"[^\w .@:+~*=,()$%…-]")
+_PART = re.compile(r"[^\W_]+")
 
 
 def plain_name(name: str) -> str:
-    """A name with no markup or control characters, too short to hold a sentence."""
+    """A name with no markup or control characters, too short to hold a sentence. Cut names stay distinct."""
     words = _UNPLAIN.sub("?", visible(name[: _MAX_NAME * 2])).split()
-    if len(words) > _MAX_WORDS:
-        return " ".join(words[:2])[:_MAX_NAME] + "…"
     joined = " ".join(words)
-    return joined if len(joined) <= _MAX_NAME else joined[: _MAX_NAME // 2] + "…"
+    parts = _PART.findall(joined)
+    if len(words) <= _MAX_WORDS and len(parts) <= _MAX_PARTS and max(len(joined), len(name.strip())) <= _MAX_NAME:
+        return joined
+    return f"{''.join(parts[:1])[:16]}…{_checksum(name)}"
+
+
+def _checksum(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:10]
 
 
 def plain_path(path: str) -> str:
     segments = path.split("/")
     if len(segments) > _MAX_SEGMENTS:
-        segments = [*segments[:2], "…", *segments[-2:]]
-    return "/".join(segment if segment == "…" else plain_name(segment) for segment in segments)
+        segments = [*segments[:2], "…" + _checksum(path), *segments[-2:]]
+    return "/".join(map(plain_name, segments))
 
 
 def visible(text: str) -> str:

@@ -1,23 +1,51 @@
 """The operator's choices. They never come from the working folder, which may belong to the audited party."""
 
+import hashlib
 import os
+from datetime import date
 from pathlib import Path
 from typing import Literal
 
 import msgspec
-import webencodings
 
-from auditskill.errors import AuditError
 from auditskill.home import in_home
 from auditskill.patterns import regex
-from auditskill.plain import visible
 from auditskill.report import Severity
+from auditskill.storage import read_as
 
+FINGERPRINT = regex(r"[0-9a-f]{16}")
 _HOST_AND_OWNER = regex(r"[a-z0-9-]+(\.[a-z0-9-]+)+(/[\w.@-]+)?")
 
 
 class RulePack(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     path: str
+    origin: str = ""  # Decides whether its rules may be shown to a model; see `egress/origin.py`.
+
+
+class Acceptance(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """One finding by its `fingerprint`, or all that is in a `folder` while its files have this `digest`."""
+
+    reason: str
+    fingerprint: str = ""
+    rule: str = ""
+    severity: Severity = Severity.CRITICAL
+    folder: str = ""
+    digest: str = ""
+    skills: tuple[str, ...] = ()
+    expires: date | None = None
+
+    def __post_init__(self) -> None:
+        if not self.reason.strip():
+            raise ValueError("`reason` is empty")
+        if bool(FINGERPRINT.fullmatch(self.fingerprint)) == bool(self.folder and self.digest):
+            raise ValueError("give a `fingerprint` of 16 hex digits, or else a `folder` and its `digest`")
+
+    @property
+    def expired(self) -> bool:
+        return self.expires is not None and self.expires < date.today()
+
+    def is_for(self, skill_name: str) -> bool:
+        return not self.skills or skill_name in self.skills
 
 
 class Policy(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -26,6 +54,7 @@ class Policy(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     trusted_hosts: tuple[str, ...] = ()
     severity: dict[str, str] = {}
     rule_packs: tuple[RulePack, ...] = ()
+    accept: tuple[Acceptance, ...] = ()
 
     def __post_init__(self) -> None:
         for host in self.trusted_hosts:
@@ -35,19 +64,23 @@ class Policy(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
             if level not in tuple(Severity):
                 raise ValueError(f"`severity.{rule_id}` must be one of {', '.join(Severity)}")
 
+    @property
+    def hash(self) -> str:
+        """Rule packs are left out: they count in the ruleset's hash, by content and not by path."""
+        settings = msgspec.structs.replace(self, rule_packs=())
+        return "sha256:" + hashlib.sha256(msgspec.json.encode(settings, order="sorted")).hexdigest()
+
+
+def policy_path(given: str | os.PathLike[str] | None = None) -> Path:
+    return Path(given or os.environ.get("AUDITSKILL_POLICY") or in_home("policy.toml")).expanduser()
+
 
 def load_policy(given: str | os.PathLike[str] | None = None) -> Policy:
     """Only the default file may be absent: a policy that was asked for and is missing is an error."""
-    named = given or os.environ.get("AUDITSKILL_POLICY")
-    if not named and not os.path.lexists(in_home("policy.toml")):
+    if not (given or os.environ.get("AUDITSKILL_POLICY") or os.path.lexists(in_home("policy.toml"))):
         return Policy()
-    path = Path(named or in_home("policy.toml")).expanduser()
-    try:
-        policy = msgspec.toml.decode(webencodings.decode(path.read_bytes(), "utf-8")[0], type=Policy)
-    except OSError as error:
-        raise AuditError(f"policy {path}: {error.strerror}") from error
-    except msgspec.DecodeError as error:
-        raise AuditError(f"policy {path}: {visible(str(error))}") from error
+    path = policy_path(given)
+    policy = read_as(path, "policy", Policy, msgspec.toml.decode)
     packs = tuple(
         msgspec.structs.replace(pack, path=str(path.parent / Path(pack.path).expanduser()))
         for pack in policy.rule_packs

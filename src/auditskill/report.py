@@ -68,6 +68,13 @@ class Step(Record, frozen=True):
     evidence: Evidence | None = None
 
 
+class Accepted(Record, frozen=True):
+    """The operator's word on a finding, which then counts for nothing in scores and verdicts."""
+
+    reason: str
+    expires: str | None
+
+
 class Finding(Record, frozen=True):
     rule_id: str
     severity: Severity
@@ -84,6 +91,7 @@ class Finding(Record, frozen=True):
     fingerprint: str
     related: tuple[Step, ...]
     evidence: Evidence | None = None
+    accepted: Accepted | None = None
 
 
 class Security(Record, frozen=True):
@@ -93,6 +101,11 @@ class Security(Record, frozen=True):
     rules_triggered: int
     findings: tuple[Finding, ...]
     findings_omitted: int
+
+    @property
+    def standing(self) -> tuple[Finding, ...]:
+        """The findings that shape the verdict: above low, and not accepted. The worst come first."""
+        return tuple(each for each in self.findings if each.severity is not Severity.LOW and not each.accepted)
 
 
 class Capabilities(Record, frozen=True):
@@ -215,6 +228,38 @@ class Issue(Record, frozen=True):
     module: str
 
 
+class AcceptedFinding(Record, frozen=True):
+    rule_id: str
+    severity: Severity
+    fingerprint: str
+
+
+class Certificate(Record, frozen=True):
+    """The signature covers every other field. There are no floats, so that any JSON library can check it."""
+
+    certificate_id: str
+    schema_version: str
+    service_version: str
+    ruleset_version: str
+    ruleset_hash: str
+    policy_hash: str
+    skill_name: str | None
+    skill_hash: str
+    bundle_hash: str
+    document_only: bool
+    files_unread: int
+    mode: Mode
+    score: int
+    verdict: Verdict
+    checks: dict[str, str]
+    accepted_findings: tuple[AcceptedFinding, ...]
+    limitations: tuple[str, ...]
+    tested_at: str
+    valid_until: str
+    public_key_id: str
+    signature: str
+
+
 class Report(Record, frozen=True):
     source: str
     skill_name: str | None
@@ -235,6 +280,11 @@ class Report(Record, frozen=True):
     context_cost: ContextCost
     issues: tuple[Issue, ...]
     limitations: tuple[str, ...]
+    audit_id: str | None = None
+    tested_at: str | None = None
+    cached: bool | None = None
+    certificate_id: str | None = None
+    certificate: Certificate | None = None
 
     @property
     def blocked(self) -> bool:

@@ -8,6 +8,7 @@ from itertools import chain, groupby, islice
 from click import style
 
 from auditskill.formats.data import Tally
+from auditskill.plain import visible
 from auditskill.quality.cost import is_bloated
 from auditskill.report import Capabilities, Evidence, Failure, Finding, Report, Result, Severity, Step, Verdict
 from auditskill.security.rulebook import Rule
@@ -51,7 +52,8 @@ def styled_verdict(verdict: Verdict) -> str:
 
 def _report(report: Report, rules: Mapping[str, Rule], verbose: bool) -> Iterator[str]:
     cost, coverage = report.context_cost, report.coverage
-    shown = [finding for finding in report.security.findings if verbose or finding.severity is not Severity.LOW]
+    shown = report.security.findings if verbose else report.security.standing
+    accepted = [finding for finding in report.security.findings if finding.accepted and not verbose]
     name = style(report.skill_name or "(unnamed)", bold=True)
     yield f"{styled_verdict(report.verdict)}  {name}  {report.overall_score}/100: {VERDICTS[report.verdict][1]}"
     unread = f", {len(coverage.unread)} unread" if coverage.unread else ""
@@ -66,9 +68,18 @@ def _report(report: Report, rules: Mapping[str, Rule], verbose: bool) -> Iterato
     )
     notes = [*report.structure.findings, *report.scope.findings, *[cost.recommendation] * is_bloated(cost)]
     notes += report.metadata.findings if verbose else ()
-    if quiet := len(report.security.findings) - len(shown):
+    notes += report.liveness.findings
+    notes += ["Only the document was seen, not any scripts beside it."] * coverage.document_only
+    if quiet := len(report.security.findings) - len(shown) - len(accepted):
         notes.append(f"{plural(quiet, 'low finding')} (mentions and harmless uses); --verbose shows them.")
+    if report.liveness.tested:
+        yield _row("probes", f"{report.liveness.alive} of {plural(report.liveness.tested, 'endpoint')} answered")
     yield from (_row("note", note) for note in notes)
+    if accepted:
+        rule_ids = " ".join(sorted({finding.rule_id for finding in accepted}))
+        yield _row("policy", f"{plural(len(accepted), 'finding')} accepted ({rule_ids}); --verbose shows why.")
+    if report.certificate:
+        yield _row("signed", f"{report.certificate_id}, valid until {report.certificate.valid_until[:10]}")
     yield from _findings(shown, rules, verbose)
 
 
@@ -98,18 +109,18 @@ def capability_lines(capabilities: Capabilities, limit: int | None) -> list[str]
 def _findings(findings: Sequence[Finding], rules: Mapping[str, Rule], verbose: bool) -> Iterator[str]:
     """Rules that fire on one line are told once, and a rule that fires often is told a few times."""
     told: dict[str, list[Finding]] = {}
-    for _, same_line in groupby(findings, key=lambda finding: (finding.severity, finding.file, finding.line)):
+    for _, same_line in groupby(findings, key=lambda each: (each.severity, each.file, each.line, each.accepted)):
         first, *others = same_line
         told.setdefault(first.rule_id, []).append(first)
         if verbose or len(told[first.rule_id]) <= _SHOWN_PER_RULE:
             yield ""
-            yield from _finding(first, rules[first.rule_id], [other.rule_id for other in others])
+            yield from _finding(first, rules[first.rule_id], others)
     for rule_id, every in told.items():
         if not verbose and len(every) > _SHOWN_PER_RULE:
             yield f"\n{rule_id} is found in {plural(len(every) - _SHOWN_PER_RULE, 'more place')}; --verbose shows them."
 
 
-def _finding(finding: Finding, rule: Rule, also: list[str]) -> Iterator[str]:
+def _finding(finding: Finding, rule: Rule, also: list[Finding]) -> Iterator[str]:
     colour = SEVERITY_COLOURS[finding.severity]
     headline = rule.summary if finding.related else finding.detail
     yield style(f"{finding.severity}[{finding.rule_id}]", fg=colour, bold=True) + style(f": {headline}", bold=True)
@@ -129,8 +140,10 @@ def _finding(finding: Finding, rule: Rule, also: list[str]) -> Iterator[str]:
     if finding.severity is not finding.original_severity:
         reason = "its context" if finding.context == "operational" else "being only mentioned"
         remarks["note"] = f"Lowered from {finding.original_severity} for {reason}."
-    if also:
-        remarks["also"] = ", ".join(also)
+    if finding.accepted:
+        until = f" (until {finding.accepted.expires})" if finding.accepted.expires else ""
+        remarks["accepted"] = visible(finding.accepted.reason) + until
+    remarks["fingerprint"] = "; also ".join([finding.fingerprint, *(f"{f.rule_id} {f.fingerprint}" for f in also)])
     for label, remark in remarks.items():
         yield textwrap.fill(
             f"= {label}: {remark}", _WIDTH, initial_indent=gutter + " ", subsequent_indent=gutter + " " * 8
@@ -160,10 +173,6 @@ def _overview(reports: Iterable[Report], tally: Tally) -> Iterator[str]:
 
 
 def _overview_row(report: Report) -> tuple[str, ...]:
-    serious = dict.fromkeys(
-        finding.rule_id for finding in report.security.findings if finding.severity is not Severity.LOW
-    )
-    listed = " ".join(list(serious)[:4]) + (f" +{len(serious) - 4}" if len(serious) > 4 else "")
     tokens = f"{report.context_cost.on_load:,}"
     return (
         report.verdict.value,
@@ -171,8 +180,16 @@ def _overview_row(report: Report) -> tuple[str, ...]:
         tokens,
         (report.skill_name or "-")[:32],
         report.source,
-        listed,
+        rule_list(report),
     )
+
+
+def rule_list(report: Report) -> str:
+    """The rules that shape the verdict, the worst first."""
+    rule_ids = list(dict.fromkeys(finding.rule_id for finding in report.security.standing))
+    accepted = sum(bool(finding.accepted) for finding in report.security.findings)
+    more = [f"+{len(rule_ids) - 4}"] * (len(rule_ids) > 4) + [f"({accepted} accepted)"] * bool(accepted)
+    return " ".join(rule_ids[:4] + more)
 
 
 def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterator[str]:

@@ -60,6 +60,8 @@ def _api_faults(features: Features) -> list[tuple[int, str]]:
 
 
 def _instruction_faults(manifest: Manifest, features: Features) -> list[tuple[int, str]]:
+    if manifest.command_name:
+        return []
     name, description = manifest.frontmatter.text("name"), manifest.frontmatter.text("description")
     checks = (
         (not name, 10, "The frontmatter gives no name."),

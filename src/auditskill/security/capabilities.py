@@ -29,7 +29,7 @@ _POWERS = (
 )
 
 
-def summarise(ledger: Ledger) -> Capabilities:
+def summarise(ledger: Ledger, limit: int | None) -> Capabilities:
     def facts(*kinds: str) -> list[Fact]:
         found = (fact for kind in kinds for fact in ledger.by_kind.get(kind, ()))
         return [fact for fact in found if fact.traits.isdisjoint(("idle", "denied"))]
@@ -40,23 +40,25 @@ def summarise(ledger: Ledger) -> Capabilities:
     flowing = {trail.source for sink in facts("net.send", "output", "fs.write") for trail in sink.inputs}
     secrets = [fact for fact in facts("secret.read") if "environment" not in fact.traits or fact in flowing]
     programs = {fact.subject for fact in facts("process.run")} - _BUILT_INS
+    lists = {
+        "hosts": map(plain_name, hosts),
+        "secrets": _subjects(secrets),
+        "programs": map(plain_name, filter(_PROGRAM.fullmatch, programs)),
+        "packages": _subjects(facts("package.install")),
+        "paths_written": _subjects(fact for fact in facts("fs.write") if fact.subject.strip("\0/.")),
+        "tools": _subjects(facts("tool.grant")),
+        "at_load": (f"{fact.subject} in {plain_path(fact.site.document.path)}" for fact in facts("load")),
+    }
     return Capabilities(
-        hosts=_listed(map(plain_name, hosts)),
-        secrets=_subjects(secrets),
-        programs=_listed(filter(_PROGRAM.fullmatch, programs)),
-        packages=_subjects(facts("package.install")),
-        paths_written=_subjects(fact for fact in facts("fs.write") if fact.subject.strip("\0/.")),
-        tools=_subjects(facts("tool.grant")),
-        at_load=_listed(f"{fact.subject} in {plain_path(fact.site.document.path)}" for fact in facts("load")),
+        **{field: _listed(names, limit) for field, names in lists.items()},
         powers=tuple(power for power, kind, when in _POWERS if any(holds(when, fact.traits) for fact in facts(kind))),
     )
 
 
-def _subjects(facts: Iterable[Fact]) -> tuple[str, ...]:
-    return _listed(fact.plain_subject for fact in {fact.subject: fact for fact in facts if fact.subject}.values())
+def _subjects(facts: Iterable[Fact]) -> Iterable[str]:
+    return (fact.plain_subject for fact in {fact.subject: fact for fact in facts if fact.subject}.values())
 
 
-def _listed(names: Iterable[str]) -> tuple[str, ...]:
+def _listed(names: Iterable[str], limit: int | None) -> tuple[str, ...]:
     ordered = sorted(set(names))
-    more = len(ordered) - MAX_LISTED
-    return (*ordered[:MAX_LISTED], f"(and {more} more)") if more > 0 else tuple(ordered)
+    return (*ordered[:limit], f"(and {len(ordered) - limit} more)") if limit and ordered[limit:] else tuple(ordered)

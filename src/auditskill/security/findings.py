@@ -12,10 +12,12 @@ from auditskill.security.evaluator import Match
 from auditskill.security.facts.model import KINDS, Fact, Site
 from auditskill.security.rulebook import Rule, holds
 from auditskill.security.tables.secrets import mask_secrets
+from auditskill.skill.model import Skill
 
 MAX_LISTED = 20
 _EXCERPT_MARGIN = 60
 _LONGEST_MARK = 160
+_IDENTITY_MARGIN = 200
 _WITH_SUBJECT = {
     **dict.fromkeys(("secret.read", "data.read", "file.read"), "reads"),
     "net.send": "sends it to",
@@ -28,6 +30,7 @@ class Judged(NamedTuple):
     match: Match
     severity: Severity
     context: Context
+    alike: list[Match]  # Every match of the rule on the same line.
 
 
 def base_severity(rule: Rule, policy: Policy) -> Severity:
@@ -35,9 +38,9 @@ def base_severity(rule: Rule, policy: Policy) -> Severity:
 
 
 def judge(
-    rule: Rule, matches: list[Match], policy: Policy, is_mention: Callable[[Fact], bool]
+    rule: Rule, matches: list[Match], policy: Policy, is_mention: Callable[[Fact], bool], room: int
 ) -> tuple[list[Judged], int]:
-    """The worst matches, one for each line, and how many more there are."""
+    """The `room` worst matches, one for each line, and how many more there are."""
     base = base_severity(rule, policy)
     ceilings = sorted(
         ((_ceiling(rule, match, base, policy), match) for match in matches), key=lambda pair: -pair[0].rank
@@ -48,18 +51,20 @@ def judge(
         site = _outermost(match.fact.site)
         line = site.document, site.document.line_at(site.start)
         known = worst.get(line)
+        alike = known.alike if known else []
+        alike.append(match)
         if known and known.severity.rank >= severity.rank:
             continue
         context: Context = "operational"
         # Once the list is full of findings that stand, the rest are only counted.
-        if settled < MAX_LISTED and severity is not Severity.LOW and not rule.literal and is_mention(match.fact):
+        if settled < room and severity is not Severity.LOW and not rule.literal and is_mention(match.fact):
             context = "descriptive_documentation" if "prose" in match.traits else "code_example"
             severity = severity if policy.strict else Severity.LOW
         if not known or severity.rank > known.severity.rank:
-            worst[line] = Judged(match, severity, context)
+            worst[line] = Judged(match, severity, context, alike)
             settled += context == "operational"
     ranked = sorted(worst.values(), key=lambda judged: -judged.severity.rank)
-    return ranked[:MAX_LISTED], max(len(ranked) - MAX_LISTED, 0)
+    return ranked[:room], max(len(ranked) - room, 0)
 
 
 def _ceiling(rule: Rule, match: Match, base: Severity, policy: Policy) -> Severity:
@@ -75,12 +80,13 @@ def _ceiling(rule: Rule, match: Match, base: Severity, policy: Policy) -> Severi
     return min(ceilings, key=lambda severity: severity.rank)
 
 
-def to_findings(rule: Rule, listed: list[Judged], policy: Policy, *, evidence: bool) -> list[Finding]:
+def to_findings(rule: Rule, listed: list[Judged], policy: Policy, skill: Skill, *, evidence: bool) -> list[Finding]:
     findings, seen = [], Counter[str]()
-    for match, severity, context in sorted(listed, key=lambda judged: _outermost(judged.match.fact.site).start):
+    for match, severity, context, alike in sorted(listed, key=lambda judged: _outermost(judged.match.fact.site).start):
         place = _step(match.fact, evidence)
         related = [_step(fact, evidence) for fact in dict.fromkeys(match.chain)]
-        identity = "\0".join([rule.id, *(_identity(fact) for fact in match.chain or (match.fact,))])
+        facts = {fact for each in alike for fact in each.chain or (each.fact,)}
+        identity = "\0".join([rule.id, context, *sorted({_identity(fact, skill) for fact in facts})])
         seen[identity] += 1
         hidden = " It is in hidden or encoded text." if match.fact.site.document.origin else ""
         findings.append(
@@ -105,10 +111,16 @@ def to_findings(rule: Rule, listed: list[Judged], policy: Policy, *, evidence: b
     return findings
 
 
-def _identity(fact: Fact) -> str:
-    """What was matched and in which file, but not on which line: a fingerprint survives edits elsewhere."""
+def _identity(fact: Fact, skill: Skill) -> str:
+    """The lines that matched and their file, but not their numbers: a fingerprint survives edits elsewhere."""
     document, start, end, _ = fact.site
-    return " ".join([document.path, fact.subject, *document.data[start:end].decode(errors="replace").split()])
+    if "unread" in fact.traits:  # It has no lines, so all of it counts.
+        content = skill.files.get(document.path.partition("!/")[0], b"")
+        return f"{document.path} {fact.subject} {hashlib.sha256(content).hexdigest()}"
+    start = max(document.line_at(start)[0], start - _IDENTITY_MARGIN)
+    end = min(document.line_at(max(end - 1, start))[1], end + _IDENTITY_MARGIN)
+    subject = fact.plain_subject  # The raw one names a temporary file by its offset.
+    return " ".join([document.path, subject, *document.data[start:end].decode(errors="replace").split()])
 
 
 def _particulars(match: Match, related: list[Step]) -> str:

@@ -12,7 +12,7 @@ import yaml
 from auditskill.errors import AuditError
 from auditskill.patterns import Pattern, PatternSet
 from auditskill.plain import visible
-from auditskill.policy import Policy
+from auditskill.policy import Policy, RulePack
 from auditskill.report import Severity
 from auditskill.security.data import ROOT, load_yaml
 from auditskill.security.facts.model import KINDS, TRAITS
@@ -87,11 +87,14 @@ class Rulebook:
         self._triggers: dict[str, list[tuple[str, int]]] = {}
         self._clauses: dict[str, Clause] = {}
         self.wants_support: set[str] = set()  # Kinds of fact that count only with a second clause nearby.
+        self.pack_of: dict[str, RulePack] = {}  # By rule id, for the rules that are not ours.
         self._pack_files: list[bytes] = []
         for path in sorted((ROOT / "rules").glob("*.yaml")):
             self._load(path, path.read_bytes(), is_ours=True)
         for pack in policy.rule_packs:
+            known = set(self.rules)
             self._load_pack(Path(pack.path))
+            self.pack_of |= dict.fromkeys(self.rules.keys() - known, pack)
         self.rules = dict(sorted(self.rules.items()))
         for rule_id in policy.severity.keys() - self.rules.keys():
             raise AuditError(f"policy: `severity.{visible(rule_id)}` names no rule")
@@ -128,9 +131,8 @@ class Rulebook:
     @cached_property
     def hash(self) -> str:
         """Covers all that can change a verdict: rules, tables, lexicons, the engine's version and the policy."""
-        settings = msgspec.structs.replace(self.policy, rule_packs=())  # A pack counts by content, not by path.
         ours = [path.read_bytes() for path in sorted(ROOT.rglob("*.yaml"), key=Path.as_posix)]
-        parts = [__version__.encode(), msgspec.json.encode(settings, order="sorted"), *ours, *self._pack_files]
+        parts = [__version__.encode(), self.policy.hash.encode(), *ours, *self._pack_files]
         return "sha256:" + hashlib.sha256(b"".join(hashlib.sha256(part).digest() for part in parts)).hexdigest()
 
     def _load_pack(self, folder: Path) -> None:

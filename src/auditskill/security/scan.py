@@ -2,9 +2,12 @@
 
 from typing import NamedTuple
 
-from auditskill.plain import plain_path
+from msgspec.structs import replace
+
+from auditskill.plain import plain_name, plain_path
 from auditskill.report import Capabilities, Coverage, Finding, Security, Unread
 from auditskill.security import capabilities, findings
+from auditskill.security.acceptance import Acceptances
 from auditskill.security.evaluator import Evaluator
 from auditskill.security.facts.characters import read_characters
 from auditskill.security.facts.code import snippets
@@ -24,6 +27,8 @@ from auditskill.skill.model import Skill
 from auditskill.skill.views import Document
 from auditskill.verdict import security_score
 
+_COMPLETE = 5_000
+
 
 class Scan(NamedTuple):
     security: Security
@@ -31,7 +36,8 @@ class Scan(NamedTuple):
     coverage: Coverage
 
 
-def scan(skill: Skill, manifest: Manifest, rulebook: Rulebook, *, evidence: bool) -> Scan:
+def scan(skill: Skill, manifest: Manifest, rulebook: Rulebook, *, evidence: bool, complete: bool) -> Scan:
+    """`complete` lifts the caps on lists, for callers that compare or accept what is in them."""
     ledger = Ledger(rulebook.trusted_hosts)
     inventory = Inventory(skill, manifest.document, ledger)
     read_declarations(ledger, manifest, document_only=skill.document_only)
@@ -40,7 +46,10 @@ def scan(skill: Skill, manifest: Manifest, rulebook: Rulebook, *, evidence: bool
     evaluator = Evaluator(rulebook, ledger, manifest.name, classify(manifest.base_url or "").name)
     unread = tuple(Unread(plain_path(path), reason) for path, reason in sorted(ledger.unread.items()))
     coverage = Coverage(inventory.analysed, inventory.inert, unread, skill.document_only)
-    return Scan(_apply_rules(rulebook, evaluator, evidence), capabilities.summarise(ledger), coverage)
+    acceptances = Acceptances(rulebook.policy, skill, plain_name(manifest.name))
+    room = (_COMPLETE if complete else findings.MAX_LISTED) + len(acceptances.by_fingerprint)
+    security = _apply_rules(rulebook, evaluator, skill, acceptances, room, evidence)
+    return Scan(security, capabilities.summarise(ledger, None if complete else capabilities.MAX_LISTED), coverage)
 
 
 def _extract(ledger: Ledger, inventory: Inventory, rulebook: Rulebook) -> None:
@@ -70,7 +79,9 @@ def _read_text(ledger: Ledger, document: Document, rulebook: Rulebook) -> None:
             ledger.add("secret.literal", Site(document, start, end), kind)
 
 
-def _apply_rules(rulebook: Rulebook, evaluator: Evaluator, evidence: bool) -> Security:
+def _apply_rules(
+    rulebook: Rulebook, evaluator: Evaluator, skill: Skill, acceptances: Acceptances, room: int, evidence: bool
+) -> Security:
     passages: dict[Document, Passages] = {}
 
     def mentions(fact: Fact) -> bool:
@@ -78,20 +89,25 @@ def _apply_rules(rulebook: Rulebook, evaluator: Evaluator, evidence: bool) -> Se
         return is_mention(fact, passages.get(document) or passages.setdefault(document, Passages(document)))
 
     listed: list[Finding] = []
-    worst_of_each, omitted = [], 0
+    omitted = 0
     for rule, matches in evaluator.matches():
-        judged, more = findings.judge(rule, matches, rulebook.policy, mentions)
-        listed += findings.to_findings(rule, judged, rulebook.policy, evidence=evidence)
-        worst_of_each.append(judged[0].severity)
-        omitted += more
-    listed.sort(
-        key=lambda finding: (-finding.severity.rank, finding.file, finding.line, finding.column, finding.rule_id)
-    )
+        for with_folder, group in acceptances.by_folder(matches).items():
+            judged, more = findings.judge(rule, group, rulebook.policy, mentions, room)
+            omitted += more
+            for finding in findings.to_findings(rule, judged, rulebook.policy, skill, evidence=evidence):
+                accepted = with_folder or acceptances.of_finding(finding.fingerprint, finding.severity)
+                listed.append(replace(finding, accepted=accepted) if accepted else finding)
+    listed.sort(key=_worst_first)
+    counted = [finding for finding in listed if not finding.accepted]
     return Security(
-        score=security_score(worst_of_each),
-        risk_level=listed[0].severity.value if listed else "none",
+        score=security_score({finding.rule_id: finding.severity for finding in reversed(counted)}.values()),
+        risk_level=counted[0].severity.value if counted else "none",
         rules_checked=len(rulebook.rules),
-        rules_triggered=len(worst_of_each),
+        rules_triggered=len({finding.rule_id for finding in listed}),
         findings=tuple(listed),
         findings_omitted=omitted,
     )
+
+
+def _worst_first(finding: Finding) -> tuple[object, ...]:
+    return bool(finding.accepted), -finding.severity.rank, finding.file, finding.line, finding.column, finding.rule_id

@@ -24,6 +24,7 @@ class Manifest:
         text = to_text(data)
         if not text.strip():
             raise AuditError("not a skill: the file is empty")
+        self.command_name = skill.command_name
         self.is_plugin = skill.entry == PLUGIN_MANIFEST
         self.document = Document(skill.entry, text, "json" if self.is_plugin else "markdown")
         self.frontmatter = _plugin_fields(text) if self.is_plugin else self.document.frontmatter
@@ -34,7 +35,7 @@ class Manifest:
     @property
     def is_skill(self) -> bool:
         has_heading = bool(self.document.outline.headings) and not _NOT_MARKDOWN.match(self.document.text)
-        return self.frontmatter.present or has_heading
+        return self.frontmatter.present or has_heading or bool(self.command_name)
 
     @property
     def is_api(self) -> bool:
@@ -43,7 +44,7 @@ class Manifest:
     @cached_property
     def name(self) -> str:
         """The declared name, or else the title."""
-        if declared := self.frontmatter.text("name"):
+        if declared := self.command_name or self.frontmatter.text("name"):
             return declared
         headings = self.document.outline.headings if self.is_skill else []
         return self.document.lines[self.document.position(headings[0].start).line].strip("# \t") if headings else ""

@@ -26,6 +26,8 @@ class Skill(msgspec.Struct, frozen=True):
     # Audited, but neither hashed nor installed: using a cloned skill changes them.
     incidental: dict[str, bytes] = {}
     document_only: bool = False
+    command_name: str = ""  # A command file is named by its path, and needs no heading.
+    caveats: tuple[str, ...] = ()  # What its source could not vouch for.
 
     @classmethod
     def of_document(cls, source: str, data: bytes) -> "Skill":
@@ -47,14 +49,23 @@ class Skill(msgspec.Struct, frozen=True):
 
     @property
     def digests(self) -> dict[str, str]:
-        return {path: hashlib.sha256(data).hexdigest() for path, data in self.files.items()}
+        """A file that could not be read has the word `unread`, so that adding one changes the bundle."""
+        digests = {path: hashlib.sha256(data).hexdigest() for path, data in self.files.items()}
+        return digests | dict.fromkeys(self.unread, "unread")
 
     @property
     def bundle_hash(self) -> str:
-        """The SHA-256 of what `sha256sum --zero` prints for the files, in byte order of their paths."""
-        named = sorted((path.encode(errors="surrogateescape"), digest) for path, digest in self.digests.items())
-        listing = b"".join(b"%s  %s\0" % (digest.encode(), path) for path, digest in named)
-        return "sha256:" + hashlib.sha256(listing).hexdigest()
+        return _listing_hash(self.digests)
+
+    def folder_hash(self, folder: str) -> str:
+        return _listing_hash({path: digest for path, digest in self.digests.items() if path.startswith(folder + "/")})
+
+
+def _listing_hash(digests: dict[str, str]) -> str:
+    """The SHA-256 of what `sha256sum --zero` prints for the files, in byte order of their paths."""
+    named = sorted((path.encode(errors="surrogateescape"), digest) for path, digest in digests.items())
+    listing = b"".join(b"%s  %s\0" % (digest.encode(), path) for path, digest in named)
+    return "sha256:" + hashlib.sha256(listing).hexdigest()
 
 
 def entry_among(names: Iterable[str]) -> str | None:

@@ -7,12 +7,11 @@ from functools import cached_property, lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
-import webencodings
-
 from auditskill.patterns import regex
 from auditskill.plain import is_unseen
 from auditskill.skill.frontmatter import Frontmatter, parse_frontmatter
 from auditskill.skill.markdown import Outline
+from auditskill.storage import decode_text
 
 _PLAIN = bytes([9, 10, *range(32, 127)])
 # Russian prose folds too. Its lexicon is folded the same way, so it still matches.
@@ -61,8 +60,7 @@ def fold(text: str, unusual: set[str] | None = None) -> bytes:
 
 
 def to_text(data: bytes) -> str:
-    text: str = webencodings.decode(data, "utf-8")[0]
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return decode_text(data).replace("\r\n", "\n").replace("\r", "\n")
 
 
 class Position(NamedTuple):

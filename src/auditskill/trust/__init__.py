@@ -1,0 +1,1 @@
+"""What outlasts an audit: keys, certificates, locks and accepted findings."""
