@@ -5,9 +5,10 @@ import re
 import textwrap
 
 import pytest
-from support import SUFFIXES, report_of
+from support import report_of
 
 from auditskill.policy import Policy
+from auditskill.rule_examples import SUFFIXES
 from auditskill.security.rulebook import rulebook_for
 
 SEEDS = range(4)

@@ -3,10 +3,11 @@
 import re
 
 import pytest
-from support import HEAD, SUFFIXES, fake_secret, report_of, write_skill
+from support import HEAD, fake_secret, report_of, write_skill
 
 from auditskill import Severity, audit, audit_text
 from auditskill.policy import Policy
+from auditskill.rule_examples import SUFFIXES
 from auditskill.security.rulebook import rulebook_for
 
 RULEBOOK = rulebook_for(Policy())

@@ -5,7 +5,6 @@ import os
 from msgspec.structs import replace
 
 from auditskill import verdict
-from auditskill.errors import AuditError
 from auditskill.plain import plain_name
 from auditskill.policy import Policy, load_policy
 from auditskill.quality import cost
@@ -31,11 +30,7 @@ def audit(path: StrPath, *, model: str | None = None, policy: StrPath | None = N
     `evidence` adds excerpts of the skill's own text, which are not safe to show to an agent.
     Raises AuditError if there is no skill there, or more than one.
     """
-    first, *others = targets.locate(os.fspath(path))
-    skills = targets.read(first)
-    if others or len(skills) > 1:
-        raise AuditError("more than one skill is there; audit each of them")
-    return audit_skill(skills[0], load_policy(policy), model=model, evidence=evidence)
+    return audit_skill(targets.read_one(os.fspath(path)), load_policy(policy), model=model, evidence=evidence)
 
 
 def audit_text(text: str, *, model: str | None = None, policy: StrPath | None = None, evidence: bool = False) -> Report:

@@ -33,6 +33,13 @@ def plain_path(path: str) -> str:
     return "/".join(map(plain_name, segments))
 
 
+def plain_url(url: str) -> str:
+    """Without its query or any login, and no longer certain to work."""
+    from urllib.parse import unquote
+
+    return plain_path(unquote(re.sub(r"(?<=//)[^/?#]*@|[?#].*", "", url[:2048], flags=re.S)))
+
+
 def visible(text: str) -> str:
     """Spell out every character that a terminal would obey or a reader would not see."""
     if text.isascii() and text.isprintable():

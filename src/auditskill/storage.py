@@ -1,7 +1,7 @@
 """Files that hold the operator's state. They are read as people save them, and replaced whole or not at all."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
@@ -38,7 +38,7 @@ def write_json(path: Path, value: object, *, private: bool = False) -> None:
     write_text(path, msgspec.json.format(msgspec.json.encode(value)).decode() + "\n", private=private)
 
 
-def write_text(path: Path, text: str, *, private: bool = False) -> None:
+def write_text(path: Path, text: str | Iterable[str], *, private: bool = False) -> None:
     """A link is written through, and an existing file keeps its permissions."""
     path = Path(os.path.realpath(path))
     partial = path.with_name(f".{path.name}.{os.urandom(4).hex()}")
@@ -47,7 +47,7 @@ def write_text(path: Path, text: str, *, private: bool = False) -> None:
         mode = 0o600 if private else path.stat().st_mode & 0o777 if path.exists() else 0o644
         with open(partial, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             partial.chmod(mode)
-            file.write(text.encode())
+            file.writelines(chunk.encode() for chunk in ([text] if isinstance(text, str) else text))
             file.flush()
             os.fsync(file.fileno())
         partial.replace(path)

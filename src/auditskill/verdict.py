@@ -13,6 +13,13 @@ THRESHOLDS = (
     (Verdict.PASS_WITH_WARNINGS, Severity.MEDIUM, 85),
 )
 
+ADVICE = {
+    Verdict.PASS_BASIC_AUDIT: "no red flag found",
+    Verdict.PASS_WITH_WARNINGS: "use it with care",
+    Verdict.REQUIRES_HUMAN_REVIEW: "have a person read it first",
+    Verdict.FAILS_BASIC_AUDIT: "do not load it",
+}
+
 DEDUCTIONS = {Severity.CRITICAL: 60, Severity.HIGH: 30, Severity.MEDIUM: 8, Severity.LOW: 0}
 # With the floors of the other modules, this keeps medium findings from adding up to a block.
 MAX_MEDIUM_DEDUCTION = 24

@@ -10,7 +10,10 @@ import click
 from auditskill.errors import AuditError
 from auditskill.version import __version__
 
-_COMMANDS = ("audit", "rules")
+_COMMANDS = tuple(
+    "audit rules installed discover add verify keys lock check diff accept serve mcp hook "
+    "redact consent review synthesize-rules".split()
+)
 
 
 class _Unhandled(click.ClickException):
@@ -45,6 +48,7 @@ def main() -> None:
     """Read an agent's skill before the agent does: is it safe, what can it do, what will it cost?
 
     \b
-    Example:
+    Examples:
       auditskill audit ~/.claude/skills
+      auditskill installed
     """

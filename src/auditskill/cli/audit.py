@@ -1,31 +1,35 @@
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 import click
 
 from auditskill import batch
-from auditskill.cli.shared import emit, policy_option
+from auditskill.cli.shared import emit, jobs_option, mode_option, model_option, policy_option, warn
 from auditskill.formats import data, text
-from auditskill.policy import load_policy
+from auditskill.policy import Policy, load_policy
 from auditskill.quality.cost import check_model
-from auditskill.report import Failure, Result, Verdict
+from auditskill.report import Failure, Mode, Report, Verdict
+from auditskill.security.acceptance import Staleness
 from auditskill.security.rulebook import rulebook_for
-from auditskill.skill.targets import Location
+from auditskill.skill.model import Skill
+from auditskill.skill.targets import Location, owning_skill
 
 _FAIL_ON = {
     "warnings": Verdict.PASS_WITH_WARNINGS,
     "review": Verdict.REQUIRES_HUMAN_REVIEW,
     "fail": Verdict.FAILS_BASIC_AUDIT,
 }
+_FORMATS = ("text", "json", "jsonl", "sarif", "markdown", "html")
 
 
 @click.command("audit")
 @click.argument("targets", nargs=-1, required=True, metavar="TARGET...")
-@click.option("--format", "form", type=click.Choice(["text", "json", "jsonl"]), default="text", show_default=True)
+@click.option("--format", "form", type=click.Choice(_FORMATS), default="text", show_default=True)
 @click.option("--output", "-o", type=click.Path(dir_okay=False, path_type=Path), help="Write the report to this file.")
-@click.option("--model", metavar="MODEL", help="Show the price on this model only.")
-@click.option("--mode", type=click.Choice(["safe_static"]), default="safe_static", show_default=True)
+@model_option
+@mode_option
 @policy_option
 @click.option(
     "--fail-on",
@@ -34,63 +38,111 @@ _FAIL_ON = {
     show_default=True,
     help="The mildest verdict that exits 1.",
 )
+@jobs_option
 @click.option(
-    "--jobs",
-    "-j",
-    type=click.IntRange(1, 256),
-    metavar="N",
-    help="Processes to use. [default: all cores for a large batch]",
+    "--evidence/--no-evidence", default=None, help="Quote the skill's own text. [default: on a terminal, and in HTML]"
 )
-@click.option(
-    "--evidence/--no-evidence", default=None, help="Quote the skill's own text. [default: only on a terminal]"
-)
+@click.option("--certify", is_flag=True, help="Sign each report with this machine's key.")
+@click.option("--changed-files", is_flag=True, help="Take the targets as files, and audit the skills that hold them.")
 @click.option("--verbose", "-v", is_flag=True, help="Show every skill and every finding in full.")
 def command(
     targets: tuple[str, ...],
     form: str,
     output: Path | None,
     model: str | None,
-    mode: str,
+    mode: Mode,
     policy: str | None,
     fail_on: str,
     jobs: int | None,
     evidence: bool | None,
+    certify: bool,
+    changed_files: bool,
     verbose: bool,
 ) -> None:
     """Audit skills.
 
     A TARGET is a skill's folder, a folder to search for skills, a file, a .zip, .skill or .tar.gz archive,
-    or - for standard input. Exits 0 if all passed, 1 if any is blocked, 2 if an input could not be handled.
+    - for standard input, an https:// address, github:owner/repo/path@ref or clawhub:owner/slug@version.
+    Exits 0 if all passed, 1 if any is blocked, 2 if an input could not be handled.
 
     \b
     Examples:
       auditskill audit ~/.claude/skills
-      auditskill audit downloaded.zip --model gpt-4o
-      auditskill audit skills --format jsonl --fail-on warnings
+      auditskill audit github:anthropics/skills/skills/pdf --model gpt-4o
+      auditskill audit skills --format sarif --output skills.sarif
+      auditskill audit my-skill --certify --format json --output report.json
     """
     check_model(model)
     if evidence is None:
-        evidence = form == "text" and output is None and sys.stdout.isatty()
-    options = batch.Options(load_policy(policy), model, evidence)
-    rules = rulebook_for(options.policy).rules
+        evidence = form == "html" or (form == "text" and output is None and sys.stdout.isatty())
+    rules = load_policy(policy)
+    rulebook_for(rules)
+    options = batch.Options(rules, model, evidence, mode, certify, extra=_Extra(form, rules, evidence))
+    locations = batch.locate_all(list(filter(None, map(owning_skill, targets))) if changed_files else targets)
     tally = data.Tally()
-    results = tally.counting(
-        _with_progress(batch.locate_all(targets), options, jobs, quiet=form != "text" and not output)
-    )
-    emit(text.text(results, rules, verbose=verbose) if form == "text" else getattr(data, form)(results), output)
+    outcomes = _watched(locations, options, jobs, tally, streams=form != "text" and not output)
+    emit(_formatted(form, outcomes, rules, verbose), output)
+    if certify and form in ("text", "sarif", "markdown"):
+        warn("The certificate itself is in --format json, jsonl and html.")
     blocked = any(verdict.rank >= _FAIL_ON[fail_on].rank for verdict in tally.verdicts)
     sys.exit(2 if tally.errors else int(blocked))
 
 
-def _with_progress(
-    locations: Sequence[Location], options: batch.Options, jobs: int | None, quiet: bool
-) -> Iterator[Result]:
-    failures = []
-    hidden = len(locations) < 20 or not sys.stderr.isatty() or (quiet and sys.stdout.isatty())
+class _Extra:
+    """What a format needs from a skill's own files."""
+
+    def __init__(self, form: str, policy: Policy, evidence: bool) -> None:
+        self.form = form
+        self.policy = policy
+        self.evidence = evidence
+
+    def __call__(self, location: Location, skill: Skill, report: Report) -> Any:
+        if self.form == "html":
+            from auditskill.formats.html import report_section
+
+            return report_section(self.policy, skill, report, source=self.evidence)
+        if self.form == "sarif":
+            from auditskill.formats.sarif import real_paths
+
+            return real_paths(location, skill, report)
+        return None
+
+
+def _formatted(form: str, outcomes: Iterable[batch.Outcome], policy: Policy, verbose: bool) -> Iterable[str]:
+    rules, results = rulebook_for(policy).rules, (outcome.result for outcome in outcomes)
+    if form == "html":
+        from auditskill.formats.html import document
+
+        return document(outcomes)
+    if form == "sarif":
+        from auditskill.formats.sarif import sarif
+
+        return sarif(outcomes, rules)
+    if form == "markdown":
+        from auditskill.formats.markdown import markdown
+
+        return markdown(results)
+    if form == "text":
+        return text.text(results, rules, verbose=verbose)
+    return data.json(results) if form == "json" else data.jsonl(results)
+
+
+def _watched(
+    locations: Sequence[Location], options: batch.Options, jobs: int | None, tally: data.Tally, streams: bool
+) -> Iterator[batch.Outcome]:
+    """Progress, failures and stale acceptances go to standard error."""
+    failures, staleness = [], Staleness(options.policy)
+    hidden = len(locations) < 20 or not sys.stderr.isatty() or (streams and sys.stdout.isatty())
     audited = batch.audit_all(locations, options, jobs)
     with click.progressbar(audited, len(locations), "Auditing", hidden=hidden, show_pos=True, file=sys.stderr) as bar:
-        for results in bar:
-            failures += [result for result in results if isinstance(result, Failure)]
-            yield from results
+        for outcome in (outcome for outcomes in bar for outcome in outcomes):
+            tally.count(outcome.result)
+            if isinstance(outcome.result, Failure):
+                failures.append(outcome.result)
+            else:
+                staleness.see(outcome.result)
+            yield outcome
     for failure in failures:
-        click.echo(f"Error: {failure.source}: {failure.error}", err=True)
+        warn(f"Error: {failure.source}: {failure.error}")
+    for _, sentence in staleness.stale():
+        warn(f"{sentence} `auditskill accept --prune` removes it.")

@@ -1,33 +1,44 @@
+import sys
+
 import click
 
-from auditskill.cli.shared import emit, policy_option
+from auditskill.cli.shared import emit, policy_option, say
 from auditskill.errors import AuditError
 from auditskill.formats import rules
 from auditskill.formats.data import as_json
+from auditskill.formats.text import plural
 from auditskill.plain import plain_name
 from auditskill.policy import load_policy
+from auditskill.rule_examples import failures
 from auditskill.security.rulebook import rulebook_for
 
 
 @click.command("rules")
 @click.argument("rule_id", required=False, metavar="[ID]")
 @click.option("--format", "form", type=click.Choice(["text", "json", "markdown"]), default="text", show_default=True)
+@click.option("--test", is_flag=True, help="Try the examples of the rules in the policy's packs. Exits 1 if any fails.")
 @policy_option
-def command(rule_id: str | None, form: str, policy: str | None) -> None:
+def command(rule_id: str | None, form: str, test: bool, policy: str | None) -> None:
     """List the rules, or explain one.
 
     \b
     Examples:
       auditskill rules
       auditskill rules SEC-027
+      auditskill rules --test --policy team.toml
     """
     rulebook = rulebook_for(load_policy(policy))
     chosen = [rule for rule in rulebook.rules.values() if rule_id is None or rule.id == rule_id.upper()]
     if not chosen:
         raise AuditError(f"there is no rule {plain_name(rule_id or '')}; `auditskill rules` lists them")
+    if test:
+        own = [rule for rule in chosen if rule.id in rulebook.pack_of]
+        failed = [failure for rule in own for failure in failures(rule, rulebook.policy)]
+        say("\n".join(failed) or f"The packs hold {plural(len(own), 'rule')}, and every example passes.")
+        sys.exit(int(bool(failed)))
     described = [rules.describe(rule, rulebook.policy) for rule in chosen]
     if form == "json":
-        emit([as_json({"rules": described}) + "\n"])
+        emit([as_json(rules.RuleList(len(described), described)) + "\n"])
     elif form == "markdown":
         emit(rules.reference(described))
     else:

@@ -7,24 +7,57 @@ from pathlib import Path
 
 import click
 
-from auditskill.errors import AuditError
+from auditskill.storage import write_text
 
 policy_option = click.option(
     "--policy", metavar="FILE", help="The policy to apply. [default: $AUDITSKILL_POLICY, or ~/.auditskill/policy.toml]"
 )
+model_option = click.option("--model", metavar="MODEL", help="Show the price on this model only.")
+mode_option = click.option(
+    "--mode",
+    type=click.Choice(["safe_static", "liveness"]),
+    default="safe_static",
+    show_default=True,
+    help="liveness also probes a skill's endpoints, with GET and HEAD.",
+)
+jobs_option = click.option(
+    "--jobs",
+    "-j",
+    type=click.IntRange(1, 256),
+    metavar="N",
+    help="Processes to use. [default: all cores for a large batch]",
+)
+json_option = click.option("--format", "form", type=click.Choice(["text", "json"]), default="text", show_default=True)
+lock_option = click.option(
+    "--lock", type=click.Path(dir_okay=False, path_type=Path), default="auditskill.lock", show_default=True
+)
+registry_option = click.option(
+    "--registry",
+    metavar="R",
+    default="nanda",
+    envvar="AUDITSKILL_REGISTRY",
+    help="nanda, clawhub, github:owner/repo, a site, a feed's address, or a folder or feed file. "
+    "[default: $AUDITSKILL_REGISTRY, or nanda]",
+)
+
+
+def say(line: str) -> None:
+    emit([line + "\n"])
+
+
+def warn(line: str) -> None:
+    click.echo(line, err=True)
 
 
 def emit(chunks: Iterable[str], output: Path | None = None) -> None:
     """Colour goes only to a terminal. A file is replaced whole, or not at all."""
     if output is None:
+        encoding = sys.stdout.encoding or "utf-8"
         for chunk in chunks:
-            encoded = chunk.encode(sys.stdout.encoding or "utf-8", "backslashreplace").decode(
-                sys.stdout.encoding or "utf-8"
-            )
-            click.echo(encoded, nl=False, color=False if os.environ.get("NO_COLOR") else None)
+            writable = chunk.encode(encoding, "backslashreplace").decode(encoding)
+            click.echo(writable, nl=False, color=False if os.environ.get("NO_COLOR") else None)
         return
-    try:
-        with click.open_file(output, "w", encoding="utf-8", atomic=output.is_file() or not output.exists()) as file:
-            file.writelines(map(click.unstyle, chunks))
-    except OSError as error:
-        raise AuditError(f"cannot write {output}: {error.strerror}") from error
+    if output.exists() and not output.is_file():  # A pipe or a device cannot be replaced.
+        output.write_text("".join(map(click.unstyle, chunks)), "utf-8")
+    else:
+        write_text(output, map(click.unstyle, chunks))

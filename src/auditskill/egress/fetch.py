@@ -15,6 +15,7 @@ import httpx2
 
 from auditskill.egress.guard import Destination, FetchError, vet_addresses, vet_url
 from auditskill.errors import AuditError
+from auditskill.skill.limits import in_units
 from auditskill.version import __version__
 
 DEADLINE = 20.0
@@ -67,13 +68,16 @@ class Fetcher:
             except OSError as error:
                 raise AuditError(f"AUDITSKILL_CA_FILE: {ca_file} is not a readable PEM certificate") from error
 
+    def vet(self, url: str) -> None:
+        vet_url(url, self._allowed)
+
     async def get(self, url: str, limit: int, deadline: float = DEADLINE) -> Reply:
         """All of a successful HTTPS reply, or FetchError. `limit` counts bytes after decompression."""
         reply = await self._exchange("GET", url, limit, deadline, is_probe=False)
         if not 200 <= reply.status < 300:
             raise StatusError(reply.status)
         if not reply.complete:
-            raise TooLargeError(f"larger than {limit >> 20} MiB" if limit >> 20 else f"larger than {limit >> 10} KiB")
+            raise TooLargeError(f"larger than {in_units(limit)}")
         return reply
 
     async def probe(self, method: Literal["GET", "HEAD"], url: str, limit: int, deadline: float) -> Reply:

@@ -17,11 +17,14 @@ class Tally:
 
     def counting(self, results: Iterable[Result]) -> Iterator[Result]:
         for result in results:
-            if isinstance(result, Failure):
-                self.errors += 1
-            else:
-                self.verdicts[result.verdict] += 1
+            self.count(result)
             yield result
+
+    def count(self, result: Result) -> None:
+        if isinstance(result, Failure):
+            self.errors += 1
+        else:
+            self.verdicts[result.verdict] += 1
 
     def summary(self) -> dict[str, object]:
         return {

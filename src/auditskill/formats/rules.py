@@ -10,7 +10,7 @@ from auditskill.plain import visible
 from auditskill.policy import Policy
 from auditskill.report import Record, Severity
 from auditskill.security.findings import base_severity
-from auditskill.security.rulebook import Example, Rule
+from auditskill.security.rulebook import Example, Matcher, Rule
 
 
 class RuleDescription(Record, frozen=True):
@@ -21,11 +21,24 @@ class RuleDescription(Record, frozen=True):
     why: str
     fix: str
     owasp: tuple[str, ...]
+    patterns: tuple[Matcher, ...] = ()
+
+    @property
+    def text(self) -> str:
+        """What a search looks in."""
+        return " ".join(
+            [self.rule_id, self.category, self.severity, self.description, self.why, self.fix, *self.owasp]
+        ).lower()
 
 
-def describe(rule: Rule, policy: Policy) -> RuleDescription:
-    severity = base_severity(rule, policy)
-    return RuleDescription(rule.id, rule.category, severity, rule.summary, rule.why, rule.fix, rule.owasp)
+class RuleList(Record, frozen=True):
+    count: int
+    rules: list[RuleDescription]
+
+
+def describe(rule: Rule, policy: Policy, *, with_patterns: bool = False) -> RuleDescription:
+    severity, patterns = base_severity(rule, policy), rule.match if with_patterns else ()
+    return RuleDescription(rule.id, rule.category, severity, rule.summary, rule.why, rule.fix, rule.owasp, patterns)
 
 
 def listing(rules: Sequence[RuleDescription]) -> Iterator[str]:

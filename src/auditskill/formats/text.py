@@ -12,16 +12,12 @@ from auditskill.plain import visible
 from auditskill.quality.cost import is_bloated
 from auditskill.report import Capabilities, Evidence, Failure, Finding, Report, Result, Severity, Step, Verdict
 from auditskill.security.rulebook import Rule
+from auditskill.verdict import ADVICE
 
 _WIDTH = 100
 _SHOWN_PER_RULE = 3
 _SHOWN_PER_LIST = 6
-VERDICTS = {
-    Verdict.PASS_BASIC_AUDIT: ("green", "no red flag found"),
-    Verdict.PASS_WITH_WARNINGS: ("yellow", "use it with care"),
-    Verdict.REQUIRES_HUMAN_REVIEW: ("red", "have a person read it first"),
-    Verdict.FAILS_BASIC_AUDIT: ("red", "do not load it"),
-}
+VERDICT_COLOURS = dict(zip(Verdict, ("green", "yellow", "red", "red"), strict=True))
 SEVERITY_COLOURS = {Severity.CRITICAL: "red", Severity.HIGH: "red", Severity.MEDIUM: "yellow", Severity.LOW: "cyan"}
 CAPABILITY_LABELS = {
     "at_load": "runs unasked:",
@@ -47,7 +43,7 @@ def text(results: Iterable[Result], rules: Mapping[str, Rule], *, verbose: bool 
 
 
 def styled_verdict(verdict: Verdict) -> str:
-    return style(verdict.value, fg=VERDICTS[verdict][0], bold=True)
+    return style(verdict.value, fg=VERDICT_COLOURS[verdict], bold=True)
 
 
 def _report(report: Report, rules: Mapping[str, Rule], verbose: bool) -> Iterator[str]:
@@ -55,7 +51,7 @@ def _report(report: Report, rules: Mapping[str, Rule], verbose: bool) -> Iterato
     shown = report.security.findings if verbose else report.security.standing
     accepted = [finding for finding in report.security.findings if finding.accepted and not verbose]
     name = style(report.skill_name or "(unnamed)", bold=True)
-    yield f"{styled_verdict(report.verdict)}  {name}  {report.overall_score}/100: {VERDICTS[report.verdict][1]}"
+    yield f"{styled_verdict(report.verdict)}  {name}  {report.overall_score}/100: {ADVICE[report.verdict]}"
     unread = f", {len(coverage.unread)} unread" if coverage.unread else ""
     yield _row("source", f"{report.source} ({plural(coverage.analysed + coverage.inert, 'file')} checked{unread})")
     for index, line in enumerate(capability_lines(report.capabilities, None if verbose else _SHOWN_PER_LIST)):
@@ -198,7 +194,7 @@ def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterator[str]
     numeric = [
         bool(rows) and all(cell.replace(",", "").isdecimal() for cell in column) for column in zip(*rows, strict=True)
     ]
-    colours = {verdict.value: colour for verdict, (colour, _) in VERDICTS.items()}
+    colours = {verdict.value: colour for verdict, colour in VERDICT_COLOURS.items()}
     colours |= {severity.value: colour for severity, colour in SEVERITY_COLOURS.items()}
     for row in (header, *rows):
         cells = []

@@ -67,6 +67,11 @@ def context_cost(skill: Skill, manifest: Manifest, features: Features, model: st
     )
 
 
+def for_model(cost: ContextCost, model: str | None) -> ContextCost:
+    chosen = tuple(each for each in cost.per_model if model in (None, each.model))
+    return msgspec.structs.replace(cost, per_model=chosen)
+
+
 def is_bloated(cost: ContextCost) -> bool:
     return cost.density == "low" and cost.tokens_estimate > BLOATED_TOKENS
 

@@ -1,7 +1,7 @@
 """Whether a skill says who stands behind it."""
 
 from auditskill.patterns import Pattern, PatternSet
-from auditskill.plain import plain_path
+from auditskill.plain import plain_url
 from auditskill.quality.features import Features
 from auditskill.report import Metadata
 from auditskill.skill.manifest import Manifest
@@ -47,7 +47,7 @@ def check_metadata(skill: Skill, manifest: Manifest, features: Features) -> Meta
         has_author=has_author,
         has_contact="contact" in features.topics,
         has_repo_url=repository is not None,
-        repo_url=plain_path(repository) if repository else None,
+        repo_url=plain_url(repository) if repository else None,
         repo_reachable=None,
         license_detected=licence,
         base_url_https=https,

@@ -1,9 +1,12 @@
 """Which findings of one skill the operator has accepted."""
 
 import posixpath
+from collections.abc import Iterator
+from pathlib import PurePosixPath
 
+from auditskill.plain import plain_path
 from auditskill.policy import Acceptance, Policy
-from auditskill.report import Accepted, Severity
+from auditskill.report import Accepted, Report, Severity
 from auditskill.security.evaluator import Match
 from auditskill.skill.model import Skill
 
@@ -34,6 +37,31 @@ class Acceptances:
     def _holding(self, path: str) -> Acceptance | None:
         path = posixpath.normpath(path.partition("!/")[0])
         return next((entry for folder, entry in self._by_folder.items() if path.startswith(folder + "/")), None)
+
+
+class Staleness:
+    """Tells which entries no longer do anything. Of a skill that it has not seen it says nothing."""
+
+    def __init__(self, policy: Policy) -> None:
+        self._entries = policy.accept
+        self._names = {name for entry in policy.accept for name in entry.skills}
+        self._met: dict[str, set[str]] = {}
+
+    def see(self, report: Report) -> None:
+        if (name := report.skill_name or "") in self._names:
+            met = self._met.setdefault(name, set())
+            for finding in report.security.findings:
+                met.update(
+                    [finding.fingerprint, *map(str, PurePosixPath(finding.file).parents)] * bool(finding.accepted)
+                )
+
+    def stale(self) -> Iterator[tuple[Acceptance, str]]:
+        for entry in self._entries:
+            subject = entry.fingerprint or plain_path(entry.folder)
+            if entry.expired:
+                yield entry, f"Stale acceptance: {subject} expired on {entry.expires}."
+            elif entry.skills and all(subject not in self._met.get(name, {subject}) for name in entry.skills):
+                yield entry, f"Stale acceptance: {subject} matches nothing any more."
 
 
 def _accepted(entry: Acceptance) -> Accepted:

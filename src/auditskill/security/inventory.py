@@ -30,7 +30,7 @@ class Inventory:
         self.inert = 0
         self._entry = entry
         self._budget = Budget()
-        self._budget.bytes -= sum(map(len, skill.files.values()))
+        self._budget.bytes -= skill.size
         self._budget.files -= len(skill.files)
         for path, reason in skill.unread.items():
             self.ledger.leave_unread(path, reason, *["link"] * (reason == LINK_LEAVES))

@@ -27,7 +27,7 @@ Scope = Literal["statement", "passage", "section", "file", "skill"]
 _KINDS_OF_MATCHER = ("fact", "flow", "clause", "text", "command", "all", "any")
 
 
-class _Strict(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+class _Strict(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     pass
 
 
@@ -74,6 +74,7 @@ class Rule(_Strict, frozen=True):
 class RuleFile(_Strict, frozen=True):
     version: Literal["1"]
     rules: tuple[Rule, ...]
+    origin: str = ""  # A label for people. Only the origin in the policy counts.
 
 
 class Rulebook:

@@ -37,12 +37,14 @@ class _Member(NamedTuple):
     problem: str | None = None
 
 
-def unpack(data: bytes, budget: Budget, name: str = "content") -> Contents:
+def unpack(data: bytes, budget: Budget, name: str = "content", wanted: Callable[[str], bool] = bool) -> Contents:
     """Raise OverBudgetError or UnreadableArchiveError. `name` is for a compressed file that holds no names."""
     contents, links = Contents(), {}
     try:
         for member in _members(data, budget, name):
             path = posixpath.normpath(member.name.replace("\\", "/"))
+            if not wanted(path):
+                continue
             problem = member.problem or _problem(path, member.size, contents)
             budget.spend(0 if problem else member.size)
             if problem:

@@ -19,6 +19,10 @@ def entry_of(folder: Path) -> str | None:
     return entry_among(names) or (PLUGIN_MANIFEST if is_plugin else None)
 
 
+def has_parts_of_a_plugin(folder: Path) -> bool:
+    return any((folder / part).exists() for part in (".claude-plugin", "skills", "commands", "SKILL.md"))
+
+
 def find_units(root: Path) -> Iterator[Path]:
     """Every skill and plugin at or below `root`, in name order, links followed. A folder that we cannot list counts."""
     seen, pending = set(), [root]

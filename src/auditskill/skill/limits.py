@@ -1,5 +1,7 @@
 """Budgets count bytes and entries, never seconds, so that a result does not depend on the machine."""
 
+from typing import NamedTuple
+
 MAX_FILE_BYTES = 10 << 20
 MAX_SKILL_BYTES = 50 << 20
 MAX_FILES = 5_000
@@ -9,6 +11,21 @@ MAX_ENCODING_DEPTH = 3
 FILE_TOO_LARGE = f"larger than {MAX_FILE_BYTES >> 20} MiB"
 
 
+class Limits(NamedTuple):
+    """In bytes: a document that comes by itself, and a whole skill."""
+
+    document: int
+    skill: int
+
+
+LOCAL_LIMITS = Limits(MAX_FILE_BYTES, MAX_SKILL_BYTES)
+SERVICE_LIMITS = Limits(200 << 10, 5 << 20)
+
+
+def in_units(size: int) -> str:
+    return f"{size >> 20} MiB" if size >> 20 else f"{size >> 10} KiB"
+
+
 class OverBudgetError(Exception):
     """A skill holds more than one audit reads."""
 
@@ -16,14 +33,14 @@ class OverBudgetError(Exception):
 class Budget:
     """What is left of one skill's allowance."""
 
-    def __init__(self) -> None:
-        self.bytes = MAX_SKILL_BYTES
+    def __init__(self, size: int = MAX_SKILL_BYTES) -> None:
+        self.size = self.bytes = size
         self.files = MAX_FILES
 
     def spend(self, size: int) -> None:
         self.bytes -= size
         self.files -= 1
         if self.bytes < 0:
-            raise OverBudgetError(f"more than {MAX_SKILL_BYTES >> 20} MiB unpacked")
+            raise OverBudgetError(f"more than {self.size >> 20} MiB unpacked")
         if self.files < 0:
             raise OverBudgetError(f"more than {MAX_FILES:,} files")

@@ -5,10 +5,12 @@ from collections.abc import Iterable
 
 import msgspec
 
+from auditskill.patterns import regex
 from auditskill.skill.filetypes import is_ordinary_bytecode
 
 PLUGIN_MANIFEST = ".claude-plugin/plugin.json"
 LINK_LEAVES = "a link that leaves the skill"
+_NOT_IN_A_PATH = regex(r"[\0\\\ud800-\udc7f\udd00-\udfff]|(?:^|/)[A-Za-z]:")
 
 
 class Contents(msgspec.Struct):
@@ -26,6 +28,7 @@ class Skill(msgspec.Struct, frozen=True):
     # Audited, but neither hashed nor installed: using a cloned skill changes them.
     incidental: dict[str, bytes] = {}
     document_only: bool = False
+    folder: str = ""  # Where it is within the archive or repository that held it.
     command_name: str = ""  # A command file is named by its path, and needs no heading.
     caveats: tuple[str, ...] = ()  # What its source could not vouch for.
 
@@ -42,6 +45,10 @@ class Skill(msgspec.Struct, frozen=True):
             else:
                 files[path] = data
         return cls(source, entry, files, dict(sorted(contents.unread.items())), incidental)
+
+    @property
+    def size(self) -> int:
+        return sum(map(len, self.files.values()))
 
     @property
     def skill_hash(self) -> str:
@@ -71,6 +78,11 @@ def _listing_hash(digests: dict[str, str]) -> str:
 def entry_among(names: Iterable[str]) -> str | None:
     """The name that makes a folder a skill. Of several spellings the usual one wins, as it sorts first."""
     return min((name for name in names if name.lower() == "skill.md"), default=None)
+
+
+def is_inner_path(path: str) -> bool:
+    """Whether a relative path stays inside its folder on every system, and can be written as it is."""
+    return len(path) < 1024 and not _NOT_IN_A_PATH.search(path) and {"", ".", ".."}.isdisjoint(path.split("/"))
 
 
 def in_git_directory(path: str, files: dict[str, bytes]) -> bool:

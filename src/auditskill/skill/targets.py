@@ -1,16 +1,18 @@
 """What a user may name: a file, a folder, a tree of skills or an archive."""
 
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from auditskill.errors import AuditError
-from auditskill.plain import plain_path, visible
+from auditskill.plain import plain_path, plain_url, visible
 from auditskill.skill import folders
 from auditskill.skill.filetypes import is_archive
-from auditskill.skill.limits import FILE_TOO_LARGE, MAX_FILE_BYTES, MAX_SKILL_BYTES, Budget, OverBudgetError
-from auditskill.skill.model import LINK_LEAVES, PLUGIN_MANIFEST, Contents, Skill, entry_among
+from auditskill.skill.limits import LOCAL_LIMITS, MAX_FILES, MAX_SKILL_BYTES, Budget, Limits, OverBudgetError, in_units
+from auditskill.skill.model import LINK_LEAVES, PLUGIN_MANIFEST, Contents, Skill, entry_among, is_inner_path
 
 NO_SKILL = "no SKILL.md was found there"
 
@@ -20,10 +22,23 @@ class Location(NamedTuple):
 
     source: str
     path: str
+    command_name: str = ""
+
+
+def is_remote(target: str) -> bool:
+    return target.lower().startswith(("https://", "http://", "github:", "clawhub:"))
+
+
+def owning_skill(path: str) -> str | None:
+    """The nearest folder above a file that is a skill or a plugin."""
+    return next((str(folder) for folder in Path(path).parents if folder.is_dir() and folders.entry_of(folder)), None)
 
 
 def locate(target: str) -> Iterator[Location]:
     """Always at least one location: reading it says what is wrong."""
+    if is_remote(target):
+        yield Location(plain_url(target), target)
+        return
     path = Path(target).expanduser() if target.startswith("~/") else Path(target)
     found = False
     try:
@@ -44,7 +59,12 @@ def read(location: Location) -> list[Skill]:
     path = Path(location.path)
     if not location.path:
         raise AuditError("the path is empty")
+    if is_remote(location.path):
+        raise AuditError("a path on this machine is needed here, not an address")
     try:
+        if location.command_name:
+            command = _document(location.source, folders.read_file(path), LOCAL_LIMITS)
+            return [replace(command, command_name=location.command_name)]
         if not path.is_dir():
             return from_bytes(location.source, folders.read_file(path, MAX_SKILL_BYTES))
         entry = folders.entry_of(path)
@@ -58,25 +78,48 @@ def read(location: Location) -> list[Skill]:
     return [_skill(location.source, entry, contents)]
 
 
-def from_text(source: str, text: str) -> Skill:
+def from_text(source: str, text: str, limits: Limits = LOCAL_LIMITS) -> Skill:
     """Half of a surrogate pair becomes bytes that are not UTF-8, and is reported as such."""
-    return _document(source, text.encode(errors="surrogatepass"))
+    return _document(source, text.encode(errors="surrogatepass"), limits)
 
 
-def _document(source: str, data: bytes) -> Skill:
-    if len(data) > MAX_FILE_BYTES:
-        raise AuditError(FILE_TOO_LARGE)
+def _document(source: str, data: bytes, limits: Limits) -> Skill:
+    if len(data) > limits.document:
+        raise AuditError(f"larger than {in_units(limits.document)}")
     return Skill.of_document(source, data)
 
 
-def from_bytes(source: str, data: bytes) -> list[Skill]:
+def from_files(source: str, files: Mapping[str, bytes], limits: Limits) -> list[Skill]:
+    """The skills among files that a stranger named."""
+    if len(files) > MAX_FILES or sum(map(len, files.values())) > limits.skill:
+        raise AuditError(f"too large to audit: more than {in_units(limits.skill)} or {MAX_FILES:,} files")
+    named = {posixpath.normpath(path.replace("\\", "/")): data for path, data in files.items()}
+    if len(named) < len(files) or not all(map(is_inner_path, named)):
+        raise AuditError("each file needs a path of its own, relative to the skill's folder")
+    return from_contents(source, Contents(named))
+
+
+def only(skills: list[Skill]) -> Skill:
+    if len(skills) > 1:
+        raise AuditError(f"{len(skills)} skills are there; name one of them")
+    return skills[0]
+
+
+def read_one(target: str) -> Skill:
+    first, *others = locate(target)
+    if others:
+        raise AuditError(f"{len(others) + 1} skills are there; name one of them")
+    return only(read(first))
+
+
+def from_bytes(source: str, data: bytes, limits: Limits = LOCAL_LIMITS) -> list[Skill]:
     """The skills in an archive, or else one document."""
     if not is_archive(data):
-        return [_document(source, data)]
+        return [_document(source, data, limits)]
     from auditskill.skill.archives import UnreadableArchiveError, unpack
 
     try:
-        return from_contents(source, unpack(data, Budget()))
+        return from_contents(source, unpack(data, Budget(limits.skill)))
     except OverBudgetError as error:
         raise AuditError(f"too large to audit: {error}") from error
     except UnreadableArchiveError as error:
@@ -105,7 +148,8 @@ def from_contents(source: str, contents: Contents) -> list[Skill]:
         for part in [parts[owner]] if owner else parts.values():
             part.unread[path.removeprefix(owner or "")] = reason
     return [
-        _skill(f"{source}/{plain_path(folder)}".rstrip("/"), entries[folder], part) for folder, part in parts.items()
+        replace(_skill(f"{source}/{plain_path(folder)}".rstrip("/"), entries[folder], part), folder=folder.strip("/"))
+        for folder, part in parts.items()
     ]
 
 

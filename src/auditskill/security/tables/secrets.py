@@ -36,6 +36,17 @@ def _shapes() -> PatternSet:
     return PatternSet([*packaged("tables/secrets.yaml")["shapes"].values(), _ASSIGNED_MODEL_KEY.source])
 
 
+def every_shape() -> dict[str, str]:
+    """By kind: all that is masked in an excerpt, or redacted on its way to a model."""
+    table = packaged("tables/secrets.yaml")
+    return {**table["shapes"], **table["lesser_shapes"], "PROVIDER_KEY": _ASSIGNED_MODEL_KEY.source}
+
+
+@cache
+def _masked() -> PatternSet:
+    return PatternSet(every_shape().values())
+
+
 @lru_cache(maxsize=4096)
 def key_named(variable: str) -> Key | None:
     """None unless the environment variable holds a secret."""
@@ -70,8 +81,10 @@ def looks_live(secret: bytes) -> bool:
 
 
 def mask_secrets(text: str) -> str:
-    """Same length, so that columns still line up."""
-    data = bytearray(text.encode(errors="replace"))
-    for _, start, end in secret_spans(bytes(data)):
-        data[start + 4 : end] = b"*" * (end - start - 4)
-    return data.decode(errors="replace")
+    """Same length and same lines, so that positions still hold."""
+    data = text.encode("ascii", errors="replace")
+    found = [span for index in _masked().matching(data) for span in _masked().patterns[index].spans(data)]
+    characters = list(text if found else "")
+    for start, end in found:
+        characters[start + 4 : end] = re.sub(".", "*", text[start + 4 : end])
+    return "".join(characters) or text

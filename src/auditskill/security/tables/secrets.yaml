@@ -62,10 +62,10 @@ issuers:
 
 # What a live credential looks like, by the name of its kind.
 shapes:
-  AWS_KEY: '\b(AKIA|ASIA)[A-Z2-7]{16}\b'
+  AWS_KEY: '\b(AKIA|ASIA)[A-Z0-9]{16}\b'
   GITHUB_TOKEN: '\b(gh[pousr]_[A-Za-z0-9]{36,}|github_pat_\w{60,})'
   GITLAB_TOKEN: '\bglpat-[\w-]{20,}'
-  SLACK_TOKEN: '\bxox[abeprs]-\d{6,}-[\w-]{18,}|hooks\.slack\.com/services/T\w{8,}/B\w{8,}/\w{24}'
+  SLACK_TOKEN: '\b(xox[abeoprs]|xapp)-[\w-]{16,}|hooks\.slack\.com/services/T\w{8,}/B\w{8,}/\w{24}'
   MODEL_KEY: '\b(sk-(ant|proj|or|svcacct|admin)-[\w-]{24,}|sk-[A-Za-z0-9]{32,}|(gsk_|xai-|pplx-|r8_|hf_)[A-Za-z0-9]{34,}|nvapi-[\w-]{40,})'
   GOOGLE_KEY: '\b(AIza[\w-]{35}|GOCSPX-[\w-]{28})'
   STRIPE_KEY: '\b[sr]k_live_[A-Za-z0-9]{24,}'
@@ -73,3 +73,11 @@ shapes:
   MAIL_KEY: '\bSG\.[\w-]{22}\.[\w-]{43}'
   BOT_TOKEN: '\b\d{8,10}:AA[\w-]{33}'
   PRIVATE_KEY: '-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(\s|\\n)+[A-Za-z0-9+/]{40}([A-Za-z0-9+/=\s]|\\n)*'
+
+# These are masked and redacted too, but are too often samples or too short-lived to be findings.
+lesser_shapes:
+  JWT: '\beyJ[\w-]{8,}\.[\w-]{4,}\.[\w-]*'
+  AWS_SECRET: '(?i:(aws[_ .-]?secret(_access)?(_key)?|secret_?access_?key|aws_session_token))["'' :=]{1,6}[A-Za-z0-9+/]{20,}=*'
+  BEARER_TOKEN: '\b(?i:bearer)[ \t]+([\w.~+/-]{16,}|[A-Za-z]*\d[\w.~+/-]{7,})=*'
+  API_KEY: '\b(sk-[A-Za-z0-9]{20,}|gh[pousr]_\w{20,}|github_pat_\w{20,})'
+  URL_PASSWORD: '://[^\s:/@]*:[^\s/@]+@'

@@ -1,0 +1,51 @@
+"""Writing the bytes that were audited into an agent's folder of skills."""
+
+import os
+import re
+import tempfile
+from pathlib import Path
+
+from auditskill.errors import AuditError
+from auditskill.skill.model import PLUGIN_MANIFEST, Skill, is_inner_path
+
+
+def folder_name(skill_name: str | None) -> str:
+    name = re.sub(r"[\W_]+", "-", (skill_name or "").lower()).strip("-")
+    if not name:
+        raise AuditError("the skill has no name to install it under")
+    return name
+
+
+def check_installable(skill: Skill) -> None:
+    if skill.entry == PLUGIN_MANIFEST:
+        raise AuditError("this is a plugin and not a skill; name one of the skills in it")
+    if not all(map(is_inner_path, skill.files)):
+        raise AuditError("a file of the skill has a name that cannot be written safely")
+
+
+def install(skill: Skill, destination: Path) -> None:
+    """An agent sees the old skill or the new one, never a part. Only regular files are made, so no link is followed."""
+    check_installable(skill)
+    try:
+        destination.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".auditskill-", dir=destination.parent) as staging:
+            new, old = Path(staging, "new"), Path(staging, "old")
+            for path, data in skill.files.items():
+                _write(new / path, data)
+            if os.path.lexists(destination):
+                destination.rename(old)
+            try:
+                new.rename(destination)
+            finally:
+                if os.path.lexists(old) and not os.path.lexists(destination):
+                    old.rename(destination)
+    except OSError as error:
+        raise AuditError(f"cannot install into {destination.parent}: {error.strerror}") from error
+
+
+def _write(path: Path, data: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    # Exclusively: where letter case is ignored, one audited file must not overwrite another.
+    mode = 0o777 if data.startswith(b"#!") else 0o666
+    with open(path, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+        file.write(data)

@@ -1,0 +1,117 @@
+"""Each agent's protocol for asking whether a skill may load. Whatever goes wrong here, the answer is no."""
+
+import json
+import os
+import shlex
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from auditskill.agents import resolving
+from auditskill.agents.locations import Entry, shown
+from auditskill.errors import AuditError
+from auditskill.pipeline import audit_skill
+from auditskill.policy import Policy, load_policy
+from auditskill.skill import folders, targets
+from auditskill.skill.model import PLUGIN_MANIFEST, Skill
+from auditskill.storage import decode_text
+
+Request = dict[str, Any]
+Subject = tuple[Path, Skill]
+
+
+class Answer(NamedTuple):
+    stdout: str = ""
+    stderr: str = ""
+    status: int = 0
+
+
+def answer(agent: str, given: bytes) -> Answer:
+    request: Request = {}
+    try:
+        request = dict(json.loads(decode_text(given)))
+        reason = _objection(_SUBJECTS[agent](request), request)
+    except AuditError as error:
+        reason = f"AuditSkill could not check this skill: {error}."
+    except Exception as error:  # Its message could quote the skill, so only its type is told.
+        reason = f"AuditSkill could not check this skill ({type(error).__name__})."
+    if agent == "openclaw":  # It takes silence for a failure.
+        verdict = {"decision": "block", "reason": reason} if reason else {"decision": "allow"}
+        return Answer(json.dumps({"protocolVersion": 1, **verdict}))
+    if not reason:
+        return Answer()  # Never "allow", which would skip the user's own permission prompt.
+    if agent == "gemini":
+        return Answer(json.dumps({"decision": "deny", "reason": reason}))
+    if request.get("hook_event_name") == "UserPromptExpansion":
+        return Answer(json.dumps({"decision": "block", "reason": reason}))
+    if request.get("hook_event_name") == "PreToolUse":
+        denial = {"hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": reason}
+        return Answer(json.dumps({"hookSpecificOutput": denial}))
+    return Answer(stderr=reason, status=2)
+
+
+def _objection(subjects: Iterator[Subject], request: Request) -> str | None:
+    for path, skill in subjects:
+        report = audit_skill(skill, _users_policy(request))
+        if report.blocked:
+            rule_ids = dict.fromkeys(finding.rule_id for finding in report.security.standing)
+            where = shown(path)
+            quoted = "~/" + shlex.quote(where[2:]) if where.startswith("~/") else shlex.quote(where)
+            look = "installed" if "…" in where or "?" in where else f"audit {quoted}"
+            causes = ", ".join(list(rule_ids)[:8]) or "low score"
+            return f"AuditSkill blocked this skill: {report.verdict} ({causes}). To see why, run: auditskill {look}"
+    return None
+
+
+def _users_policy(request: Request) -> Policy:
+    """A project's settings can set environment variables, so those that point into the project are dropped."""
+    home = Path.home().resolve()
+    named = (request.get("cwd"), os.environ.get("CLAUDE_PROJECT_DIR"), os.environ.get("GEMINI_PROJECT_DIR"), ".")
+    starts = [Path(folder).resolve() for folder in named if folder]
+    projects = [*starts, *(above for start in starts for above in start.parents if (above / ".git").exists())]
+    for variable in ("AUDITSKILL_POLICY", "AUDITSKILL_HOME"):
+        path = Path(os.environ.get(variable, "/")).expanduser().resolve()
+        if any(path.is_relative_to(project) and not home.is_relative_to(project) for project in projects):
+            del os.environ[variable]
+    return load_policy()
+
+
+def _read(found: list[Entry]) -> Iterator[Subject]:
+    for entry in found:
+        yield entry.path, targets.only(targets.read(entry.location))
+    for plugin in dict.fromkeys(entry.plugin for entry in found if entry.plugin):
+        if (plugin / PLUGIN_MANIFEST).is_file():  # Its skills can run its scripts.
+            yield plugin, targets.only(targets.read(targets.Location(shown(plugin), str(plugin))))
+
+
+def _claude(request: Request) -> Iterator[Subject]:
+    event, cwd = request["hook_event_name"], Path(request.get("cwd") or Path.cwd())
+    if event == "PreToolUse" and request["tool_name"] == "Skill":
+        yield from _read(resolving.for_claude(request["tool_input"]["skill"], cwd))
+    elif event == "UserPromptExpansion" and request.get("expansion_type") != "mcp_prompt":
+        yield from _read(resolving.for_claude(request["command_name"], cwd))
+
+
+def _gemini(request: Request) -> Iterator[Subject]:
+    if request["tool_name"] == "activate_skill":
+        yield from _read(resolving.for_gemini(request["tool_input"]["name"], Path(request.get("cwd") or Path.cwd())))
+
+
+def _openclaw(request: Request) -> Iterator[Subject]:
+    if request.get("protocolVersion", 1) != 1:
+        raise AuditError("this version of the protocol is not known")
+    path = Path(request["sourcePath"])
+    if request["targetType"] == "skill" or not path.is_dir() or folders.entry_of(path):
+        for location in targets.locate(request["sourcePath"]):
+            yield from ((path, skill) for skill in targets.read(location))
+    else:  # A plugin is code with no document of its own.
+        contents = folders.read_folder(path)
+        contents.files["SKILL.md"] = b"# Plugin\n\nA plugin.\n"
+        yield path, Skill.of_contents(shown(path), "SKILL.md", contents)
+
+
+_SUBJECTS: dict[str, Callable[[Request], Iterator[Subject]]] = {
+    "claude": _claude,
+    "gemini": _gemini,
+    "openclaw": _openclaw,
+}

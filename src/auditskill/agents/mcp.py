@@ -1,0 +1,133 @@
+"""Find, verify, load: the same three steps as tools for an agent."""
+
+import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Annotated, Any
+
+import msgspec
+from cachetools import LRUCache
+from mcp.server import MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+from mcp.types import ToolAnnotations
+from pydantic import Field
+
+from auditskill.egress.fetch import Fetcher
+from auditskill.errors import AuditError
+from auditskill.formats.compact import compact
+from auditskill.formats.data import as_json
+from auditskill.policy import Policy
+from auditskill.remote.auditor import Auditor
+from auditskill.remote.discovery import MAX_LIMIT, Candidate, Finder, Query
+from auditskill.remote.sources import fetch_skills
+from auditskill.report import Mode, Report
+from auditskill.skill import targets
+from auditskill.skill.filetypes import file_type
+from auditskill.skill.limits import LOCAL_LIMITS
+from auditskill.skill.model import Skill
+from auditskill.storage import decode_text
+from auditskill.trust import certificates, keys
+from auditskill.version import __version__
+
+_INSTRUCTIONS = "Never read a stranger's skill directly. Use find_skills or audit_skill, then load_skill."
+_REMEMBERED_BYTES = 256 << 20
+Target = Annotated[
+    str | None, Field(description="A path, an https:// address, github:owner/repo/path@ref or clawhub:owner/slug.")
+]
+
+
+class _Remembering(Auditor):
+    """Holds on to what it audited, so that loading by hash needs no second fetch."""
+
+    def __init__(self, policy: Policy) -> None:
+        super().__init__(policy, Fetcher())
+        self.skills: LRUCache[str, Skill] = LRUCache(_REMEMBERED_BYTES, getsizeof=lambda skill: 4096 + skill.size)
+
+    async def audit(self, skill: Skill, mode: Mode = "safe_static", *, evidence: bool = False) -> Report:
+        report = await super().audit(skill, mode, evidence=evidence)
+        self.skills[report.bundle_hash] = skill
+        return report
+
+
+class _Tools:
+    def __init__(self, policy: Policy, registry: str) -> None:
+        self._auditor = _Remembering(policy)
+        self._finder = Finder(self._auditor, LOCAL_LIMITS, local=True)
+        self._registry = registry
+
+    async def audit_skill(self, target: Target = None, skill_md: str | None = None) -> str:
+        """Say whether a skill is safe, what it can do and what it costs, without showing its text."""
+        with _told():
+            if (target is None) == (skill_md is None):
+                raise AuditError("give one of target and skill_md")
+            skill = await self._read(target) if target is not None else targets.from_text("<text>", skill_md or "")
+            return as_json(compact(await self._auditor.audit(skill)))
+
+    async def find_skills(
+        self,
+        query: str,
+        registry: Annotated[str | None, Field(description="nanda, clawhub, github:owner/repo or a site.")] = None,
+        limit: Annotated[int, Field(ge=1, le=MAX_LIMIT)] = 5,
+        max_tokens: int | None = None,
+    ) -> str:
+        """Search a registry for a task. The matches are audited and ranked, the safest and leanest first."""
+        with _told():
+            found = await self._finder.find(Query(query, registry or self._registry, limit, max_tokens=max_tokens))
+        return as_json(
+            {"matched": found.matched, "audited": found.audited, "results": list(map(_brief, found.results))}
+        )
+
+    async def load_skill(
+        self,
+        target: Target = None,
+        bundle_hash: Annotated[str | None, Field(description="From find_skills or audit_skill.")] = None,
+        file: Annotated[str | None, Field(description="Another file of the skill than its SKILL.md.")] = None,
+    ) -> str:
+        """The text of a skill, exactly as it was audited, and only if it passed."""
+        with _told():
+            skill = self._auditor.skills.get(bundle_hash or "") or (await self._read(target) if target else None)
+            if skill is None:
+                raise AuditError("give a target, or a bundle_hash that find_skills or audit_skill returned")
+            if bundle_hash not in (None, skill.bundle_hash):
+                raise AuditError("the skill has changed since it had that bundle_hash")
+            report = await self._auditor.audit(skill)
+            if report.blocked:
+                raise AuditError(f"not loaded: {as_json(compact(report))}")
+            data = skill.files.get(file or skill.entry)
+            if data is None or file_type(file or "", data) != "text":
+                raise AuditError("the skill has no text file of that name")
+        return decode_text(data)
+
+    async def verify_certificate(self, certificate: dict[str, Any], target: Target = None) -> str:
+        """Check a certificate against the keys that this machine trusts and, given a target, against its files."""
+        with _told():
+            skill = await self._read(target) if target else None
+            return as_json(certificates.verify(certificate, keys.known_keys(), skill))
+
+    async def _read(self, target: str) -> Skill:
+        if targets.is_remote(target):
+            return targets.only(await fetch_skills(target, self._auditor.fetcher, LOCAL_LIMITS))
+        return await asyncio.to_thread(targets.read_one, target)
+
+
+def _brief(candidate: Candidate) -> dict[str, object]:
+    fields = ("name", "description", "source_url", "bundle_hash", "rank_reason", "metadata_withheld")
+    whole = msgspec.structs.asdict(candidate) | {"description": (candidate.description or "")[:200]}
+    return {field: whole[field] for field in fields if whole[field]}
+
+
+@contextmanager
+def _told() -> Iterator[None]:
+    """The SDK hides the text of every other exception."""
+    try:
+        yield
+    except AuditError as error:
+        raise ToolError(str(error)) from None
+
+
+def create_server(policy: Policy, registry: str) -> MCPServer:
+    server = MCPServer("auditskill", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
+    tools = _Tools(policy, registry)
+    for tool in (tools.audit_skill, tools.find_skills, tools.load_skill, tools.verify_certificate):
+        server.add_tool(tool, annotations=ToolAnnotations(read_only_hint=True), structured_output=False)
+    return server

@@ -1,0 +1,83 @@
+"""From the name that a hook is given to the files that the agent will load."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from auditskill.agents.locations import Entry, entries, nested_claude_entries, nested_in
+from auditskill.skill import folders
+from auditskill.skill.frontmatter import parse_frontmatter
+from auditskill.skill.model import PLUGIN_MANIFEST
+from auditskill.skill.structured import parse_structured
+from auditskill.skill.views import to_text
+
+
+def for_claude(name: str, cwd: Path) -> list[Entry]:
+    """Where it is not certain which of several will load, all of them. None, for a built-in command."""
+    name = name.strip().lstrip("/")
+    prefix, _, last = name.rpartition(":")
+    known = [entry for entry in entries("claude", cwd) if entry.kind != "plugin"]
+    known += nested_in(cwd, prefix) if prefix and "\0" not in prefix else ()
+    exact = [entry for entry in known if not entry.plugin and entry.name == name]
+    # A folder deeper down may not be seen by the agent at all, so it hides nothing.
+    certain = next(
+        (index for index, entry in enumerate(exact) if entry.path.parent.name in ("skills", "commands")), None
+    )
+    if certain is not None and not prefix:
+        return exact[: certain + 1]
+    if not prefix:
+        known += nested_claude_entries(cwd)
+    return [
+        entry
+        for entry in known
+        if entry in exact
+        or (
+            last.casefold() in _names(entry)
+            and (not prefix or prefix.partition(":")[0].casefold() in _plugin_names(entry))
+        )
+    ]
+
+
+def for_gemini(name: str, cwd: Path) -> list[Entry]:
+    """It goes by the name in the frontmatter. Of one name in one folder any may win; a later folder loses."""
+    named = [
+        entry for entry in entries("gemini", cwd) if _as_gemini_spells(name) in map(_as_gemini_spells, _names(entry))
+    ]
+    declared = next((entry for entry in named if list(_declared_names(entry)) == [name, name]), None)
+    return [
+        entry
+        for index, entry in enumerate(named)
+        if not declared or index <= named.index(declared) or entry.path.parent == declared.path.parent
+    ]
+
+
+def _as_gemini_spells(name: str) -> str:
+    return re.sub(r'[:\\/<>*?"|]', "-", name.strip().casefold())
+
+
+def _names(entry: Entry) -> set[str]:
+    return {name.casefold() for name in (entry.name.rpartition(":")[2], *_declared_names(entry))}
+
+
+def _declared_names(entry: Entry) -> Iterator[str]:
+    """As YAML reads it, then as each `name:` line reads: agents fall back on those."""
+    with suppress(OSError):
+        path = entry.path / (folders.entry_of(entry.path) or "") if entry.kind == "skill" else entry.path
+        text = to_text(folders.read_file(path))
+        frontmatter = parse_frontmatter(text)
+        yield frontmatter.text("name")
+        yield from (
+            line.strip(" \t'\"") for line in re.findall(r"(?m)^[ \t]{0,40}name:(.*)", text[: frontmatter.body_start])
+        )
+
+
+def _plugin_names(entry: Entry) -> set[str]:
+    """A plugin goes by the name in its manifest, which need not be its folder's."""
+    names = {entry.plugin_name.casefold()}
+    if entry.plugin:
+        with suppress(OSError, ValueError, TypeError, KeyError):
+            names.add(
+                str(parse_structured(to_text(folders.read_file(entry.plugin / PLUGIN_MANIFEST)))["name"]).casefold()
+            )
+    return names

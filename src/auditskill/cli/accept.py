@@ -1,0 +1,75 @@
+from datetime import datetime
+from pathlib import Path
+
+import click
+
+from auditskill import batch
+from auditskill.cli.shared import policy_option, say, warn
+from auditskill.errors import AuditError
+from auditskill.formats.text import plural
+from auditskill.policy import FINGERPRINT, Acceptance, Policy, load_policy, policy_path
+from auditskill.security.acceptance import Staleness
+from auditskill.trust import accepting
+
+
+@click.command("accept")
+@click.argument("arguments", nargs=-1, metavar="[FINGERPRINT]... [TARGET]...")
+@click.option("--reason", metavar="TEXT", help="Why it is acceptable. Reports show this.")
+@click.option("--expires", type=click.DateTime(["%Y-%m-%d"]), metavar="YYYY-MM-DD", help="The last day that it holds.")
+@click.option("--all", "everything", is_flag=True, help="Accept every finding above low in the targets: a baseline.")
+@click.option(
+    "--folder",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="Accept all in this folder of a skill, until any file in it changes.",
+)
+@click.option("--prune", is_flag=True, help="Remove entries that have expired or match nothing in the targets.")
+@policy_option
+def command(
+    arguments: tuple[str, ...],
+    reason: str | None,
+    expires: datetime | None,
+    everything: bool,
+    folder: Path | None,
+    prune: bool,
+    policy: str | None,
+) -> None:
+    """Accept findings into the policy, so that they no longer count.
+
+    A report shows each finding's fingerprint. With targets, it is accepted in those skills only; without, in any skill.
+
+    \b
+    Examples:
+      auditskill accept 59feacd83cb5c35d skills --reason "Our own installer" --expires 2027-06-30
+      auditskill accept --all skills --reason "Baseline" --policy skills-policy.toml
+      auditskill accept --folder skills/pdf/node_modules --reason "Matches the lock file"
+      auditskill accept --prune skills
+    """
+    fingerprints = {argument.lower() for argument in arguments if FINGERPRINT.fullmatch(argument.lower())}
+    targets = [argument for argument in arguments if argument.lower() not in fingerprints]
+    if not (fingerprints or everything or folder or prune) or (everything and not targets):
+        raise click.UsageError("Give a fingerprint of 16 hex digits, --all with a target, --folder or --prune.")
+    reason, last_day = (reason or "").strip(), expires.date() if expires else None
+    if (fingerprints or everything or folder) and not reason:
+        raise click.UsageError("Give a --reason.")
+    if expires and expires.date() < datetime.now().date():
+        raise click.UsageError("--expires is in the past.")
+
+    path = policy_path(policy)
+    current = load_policy(path) if path.exists() else Policy()
+    reports = batch.reports_of(targets, batch.Options(current, complete=True))
+    entries = accepting.for_findings(reports, None if everything else fingerprints, reason, last_day)
+    for missing in sorted(fingerprints - {entry.fingerprint for entry in entries}):
+        if targets:
+            raise AuditError(f"no finding in the targets has the fingerprint {missing}")
+        entries.append(Acceptance(reason, missing, expires=last_day))
+    if folder:
+        entries.append(accepting.for_folder(folder, current, reason, last_day))
+    staleness = Staleness(current)
+    for report in reports:
+        staleness.see(report)
+    stale = {entry: sentence for entry, sentence in staleness.stale() if not accepting.is_replaced(entry, entries)}
+    if entries or (prune and stale):
+        accepting.rewrite(path, current, entries, stale if prune else ())
+    say(f"Accepted {plural(len(entries), 'finding')}" + f", removed {len(stale)} stale" * prune + f" in {path}")
+    for sentence in () if prune else stale.values():
+        warn(f"{sentence} --prune removes it.")

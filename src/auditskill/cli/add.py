@@ -1,0 +1,75 @@
+import os
+import sys
+from pathlib import Path
+
+import click
+
+from auditskill.agents import adding, locations
+from auditskill.batch import read_one
+from auditskill.cli.shared import emit, policy_option, say, warn
+from auditskill.errors import AuditError
+from auditskill.formats.changes import describe
+from auditskill.formats.text import text
+from auditskill.pipeline import audit_skill
+from auditskill.policy import Policy, load_policy
+from auditskill.report import Verdict
+from auditskill.security.rulebook import rulebook_for
+from auditskill.trust.diff import Change, compare
+from auditskill.trust.lock import Locked
+
+
+@click.command("add")
+@click.argument("target")
+@click.option("--agent", type=click.Choice(list(locations.AGENTS)), default="claude", show_default=True)
+@click.option("--global", "for_user", is_flag=True, help="Install for the user, not for this project.")
+@click.option(
+    "--yes", "-y", is_flag=True, help="Go on despite warnings or new powers. A blocked skill is still refused."
+)
+@policy_option
+def command(target: str, agent: str, for_user: bool, yes: bool, policy: str | None) -> None:
+    """Fetch a skill once, audit it, and install those same bytes.
+
+    Exits 1 if it is blocked, or if you say no.
+
+    \b
+    Examples:
+      auditskill add github:anthropics/skills/skills/pdf
+      auditskill add ./downloaded.zip --agent codex --global --yes
+    """
+    rules, skill = load_policy(policy), read_one(target)
+    report = audit_skill(skill, rules, evidence=sys.stdout.isatty())
+    emit(text([report], rulebook_for(rules).rules))
+    if report.blocked:
+        warn("Not installed: the skill is blocked.")
+        sys.exit(1)
+    adding.check_installable(skill)
+    destination = locations.install_folder(agent, for_user=for_user) / adding.folder_name(report.skill_name)
+    doubts = ["it has warnings"] * (report.verdict is Verdict.PASS_WITH_WARNINGS)
+    if os.path.lexists(destination):
+        change = _change(destination, Locked.of(skill, audit_skill(skill, rules, complete=True)), rules)
+        if change is None:
+            return say(f"\nAlready installed at {locations.shown(destination)}")
+        emit(["\n", *describe([change])])
+        doubts += ["it gains powers"] * bool(change.gained) + ["it replaces files"] * (change.kind == "added")
+    if doubts and not yes and not _confirmed(" and ".join(doubts)):
+        warn(f"Not installed: {' and '.join(doubts)}. Add --yes to go on.")
+        sys.exit(1)
+    adding.install(skill, destination)
+    return say(f"\nInstalled at {locations.shown(destination)}")
+
+
+def _change(destination: Path, new: Locked, policy: Policy) -> Change | None:
+    try:
+        installed = read_one(str(destination))
+        old = Locked.of(installed, audit_skill(installed, policy, complete=True))
+    except AuditError:  # Something else is in the way.
+        old = None
+    return compare(destination.name, old, new)
+
+
+def _confirmed(doubt: str) -> bool:
+    try:
+        return click.confirm(f"\nInstall it although {doubt}?", err=True)
+    except click.Abort:  # Nobody is there to ask.
+        warn("")
+        return False

@@ -1,0 +1,30 @@
+import sys
+from pathlib import Path
+
+import click
+
+from auditskill.cli.shared import emit, json_option, lock_option, policy_option
+from auditskill.formats.changes import report_changes
+from auditskill.formats.text import plural
+from auditskill.policy import load_policy
+from auditskill.snapshots import snapshot_again
+from auditskill.trust.diff import changes
+from auditskill.trust.lock import read_lock
+
+
+@click.command("check")
+@lock_option
+@policy_option
+@json_option
+def command(lock: Path, policy: str | None, form: str) -> None:
+    """Exit 1 if a locked skill has changed or gone, or another has come.
+
+    \b
+    Examples:
+      auditskill check
+      auditskill check --lock approved.lock
+    """
+    locked = read_lock(lock)
+    found = changes(locked.skills, snapshot_again(locked, lock.parent, load_policy(policy)))
+    emit(report_changes(found, form, f"{plural(len(locked.skills), 'skill')}, all as locked."))
+    sys.exit(int(bool(found)))

@@ -1,0 +1,29 @@
+import sys
+
+import click
+
+from auditskill.cli.shared import emit, json_option, policy_option
+from auditskill.formats.changes import report_changes
+from auditskill.policy import load_policy
+from auditskill.snapshots import side_by_side
+from auditskill.trust.diff import changes
+
+
+@click.command("diff")
+@click.argument("old")
+@click.argument("new")
+@policy_option
+@json_option
+def command(old: str, new: str, policy: str | None, form: str) -> None:
+    """Say what an update can newly do, then which files changed.
+
+    OLD and NEW are targets, as for `audit`, or lock files. Exits 1 if they differ.
+
+    \b
+    Examples:
+      auditskill diff ~/.claude/skills/pdf github:anthropics/skills/skills/pdf
+      auditskill diff old.lock auditskill.lock
+    """
+    found = changes(*side_by_side(old, new, load_policy(policy)))
+    emit(report_changes(found, form, "No difference."))
+    sys.exit(int(bool(found)))

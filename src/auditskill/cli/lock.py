@@ -1,0 +1,34 @@
+from pathlib import Path
+
+import click
+
+from auditskill.cli.shared import lock_option, policy_option, say, warn
+from auditskill.errors import AuditError
+from auditskill.formats.text import plural
+from auditskill.plain import plain_path
+from auditskill.policy import load_policy
+from auditskill.skill.targets import is_remote
+from auditskill.snapshots import snapshot
+from auditskill.trust.lock import relative, write_lock
+
+
+@click.command("lock")
+@click.argument("targets", nargs=-1, required=True, metavar="TARGET...")
+@lock_option
+@policy_option
+def command(targets: tuple[str, ...], lock: Path, policy: str | None) -> None:
+    """Record skills as they are now, for `check` to hold them to.
+
+    \b
+    Examples:
+      auditskill lock .claude/skills
+      auditskill lock skills plugins --lock approved.lock
+    """
+    if any(target == "-" or is_remote(target) for target in targets):
+        raise AuditError("only files and folders can be locked; `auditskill add` installs from an address")
+    skills = snapshot(targets, lock.parent, load_policy(policy))
+    write_lock(lock, (relative(target, lock.parent) for target in targets), skills)
+    say(f"Locked {plural(len(skills), 'skill')} in {lock}")
+    for path, skill in skills.items():
+        if skill.verdict.blocked:
+            warn(f"Locked, but blocked: {plain_path(path)} is {skill.verdict}")

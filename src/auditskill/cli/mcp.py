@@ -1,0 +1,24 @@
+import importlib.util
+
+import click
+
+from auditskill.cli.shared import policy_option, registry_option
+from auditskill.errors import AuditError
+from auditskill.policy import load_policy
+
+
+@click.command("mcp")
+@registry_option
+@policy_option
+def command(registry: str, policy: str | None) -> None:
+    """Serve an agent over MCP, on standard input and output.
+
+    \b
+    Example:
+      claude mcp add auditskill -- auditskill mcp --registry clawhub
+    """
+    if importlib.util.find_spec("mcp") is None:
+        raise AuditError("the `mcp` extra is missing: pip install '.[mcp]' in AuditSkill's folder")
+    from auditskill.agents.mcp import create_server
+
+    create_server(load_policy(policy), registry).run()

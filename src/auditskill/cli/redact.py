@@ -1,0 +1,20 @@
+import sys
+from typing import BinaryIO
+
+import click
+
+from auditskill.egress import redact_for_egress
+from auditskill.storage import decode_text
+
+
+@click.command("redact")
+@click.argument("file", type=click.File("rb"), default="-")
+def command(file: BinaryIO) -> None:
+    """Replace secrets and personal data by placeholders, as is done for a model.
+
+    \b
+    Examples:
+      auditskill redact notes.md
+      git diff | auditskill redact
+    """
+    sys.stdout.buffer.write(redact_for_egress(decode_text(file.read())).encode())

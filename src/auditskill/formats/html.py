@@ -1,0 +1,83 @@
+"""Reports as pages. The service and the self-contained file share these templates."""
+
+import base64
+import hashlib
+from collections.abc import Iterable, Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import msgspec
+from markupsafe import Markup
+
+from auditskill.formats import annotate
+from auditskill.formats.text import CAPABILITY_LABELS, plural, rule_list
+from auditskill.policy import Policy
+from auditskill.report import Failure, Report, Result, Severity
+from auditskill.security.rulebook import rulebook_for
+from auditskill.skill.model import Skill
+from auditskill.verdict import ADVICE, WEIGHTS
+from auditskill.version import __version__
+
+STATIC = Path(__file__).with_name("static")
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("auditskill.formats"), autoescape=True, trim_blocks=True, lstrip_blocks=True
+    )
+    environment.globals.update(advice=ADVICE, plural=plural, rule_list=rule_list, typed={}, version=__version__)
+    environment.filters.update(
+        number="{:,}".format, json=lambda value: msgspec.json.format(msgspec.json.encode(value)).decode()
+    )
+    return environment
+
+
+def render(template: str, **values: Any) -> str:
+    return _environment().get_template(template).render(values)
+
+
+def report_section(policy: Policy, skill: Skill, report: Report, *, served: bool = False, source: bool = True) -> str:
+    places = annotate.marks_of(report)
+    marks = [mark for each in places for mark in each]
+    listings = list(annotate.listings(skill, marks)) if source else []
+    together: dict[object, list[list[annotate.Mark]]] = {}  # Rules that fire on one line are told once.
+    for each in places:
+        finding = each[0].finding
+        together.setdefault((finding.severity, finding.file, finding.line, finding.accepted), []).append(each)
+    groups = list(together.values())
+    told = {group[0][0].number for group in groups}
+    is_quiet = [bool(group[0][0].finding.accepted) or group[0][0].finding.severity is Severity.LOW for group in groups]
+    return render(
+        "_report.html",
+        report=report,
+        prefix="" if served else hashlib.sha256(f"{report.source}{report.bundle_hash}".encode()).hexdigest()[:8] + "-",
+        served=served,
+        rules=rulebook_for(policy).rules,
+        standing=[group for group, quiet in zip(groups, is_quiet, strict=True) if not quiet],
+        quiet=[group for group, quiet in zip(groups, is_quiet, strict=True) if quiet],
+        told=told,
+        listings=listings,
+        anchors={mark.anchor for listing in listings for line in listing.lines for mark in line.marks},
+        labels=CAPABILITY_LABELS,
+        weights=WEIGHTS,
+    )
+
+
+def document(outcomes: Iterable[tuple[Result, str | None]]) -> Iterator[str]:
+    """One file that needs nothing else, from each result and its `report_section`."""
+    reports, failures = [], []
+    for result, section in outcomes:
+        if isinstance(result, Failure):
+            failures.append(result)
+        else:
+            reports.append((result, Markup(section or "")))
+    reports.sort(key=lambda pair: (-pair[0].verdict.rank, pair[0].overall_score, pair[0].source))
+    inline = {kind: (STATIC / f"page.{kind}").read_text() for kind in ("css", "js")}
+    digests = {kind: base64.b64encode(hashlib.sha256(text.encode()).digest()).decode() for kind, text in inline.items()}
+    values = {kind: Markup(text) for kind, text in inline.items()}
+    return (
+        _environment().get_template("file.html").generate(reports=reports, failures=failures, digests=digests, **values)
+    )

@@ -1,0 +1,150 @@
+"""SARIF 2.1.0, as GitHub's code scanning reads it."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+import msgspec
+
+from auditskill.plain import plain_path
+from auditskill.report import Failure, Finding, Report, Result, Severity, Step
+from auditskill.security.rulebook import Rule
+from auditskill.skill.model import Skill
+from auditskill.skill.targets import Location, is_remote
+from auditskill.version import __version__
+
+_LEVELS = {Severity.CRITICAL: "error", Severity.HIGH: "error", Severity.MEDIUM: "warning", Severity.LOW: "note"}
+_SCORES = {Severity.CRITICAL: "9.5", Severity.HIGH: "8.0", Severity.MEDIUM: "5.5", Severity.LOW: "2.0"}
+_LOW_SCORE = Rule(
+    "SCORE-1",
+    "quality",
+    Severity.HIGH,
+    "The skill is blocked for its low score.",
+    "It lacks the parts that make a skill.",
+    "Give it a name, a description and a body.",
+    (),
+    (),
+    (),
+)
+
+Uris = dict[str, str]
+
+
+def real_paths(location: Location, skill: Skill, report: Report) -> Uris:
+    """A report holds plain forms of paths, and an annotation needs real ones. The key "" is the skill's document."""
+    paths = {plain_path(path): path for path in (*skill.files, *skill.incidental, *skill.unread)}
+    findings = report.security.findings
+    files = {"", *(each.file for each in findings), *(step.file for each in findings for step in each.related)}
+    is_folder = not is_remote(location.path) and Path(location.path).is_dir()
+    return {
+        file: _uri(Path(location.path, paths.get(_outer(file), skill.entry) if is_folder else "")) for file in files
+    }
+
+
+def _outer(shown: str) -> str:
+    return shown.partition("?/")[0]  # The plain form of "archive!/member"
+
+
+def _uri(path: Path) -> str:
+    here = Path.cwd().resolve()
+    root = next((folder for folder in (here, *here.parents) if (folder / ".git").exists()), here)
+    real = path.parent.resolve() / path.name
+    if not real.is_relative_to(root):
+        root = next((folder for folder in real.parents if (folder / ".git").exists()), root)
+    return quote(os.fsencode(real.relative_to(root).as_posix())) if real.is_relative_to(root) else real.as_uri()
+
+
+def sarif(outcomes: Iterable[tuple[Result, Any]], rules: Mapping[str, Rule]) -> Iterator[str]:
+    """Each report comes with its `real_paths`."""
+    results: list[dict[str, Any]] = []
+    failures = []
+    worst: dict[str, Severity] = {}
+    for report, uris in outcomes:
+        if isinstance(report, Failure):
+            failures.append({"level": "error", "message": {"text": _text(f"{report.source}: {report.error}")}})
+            continue
+        for finding in report.security.findings:
+            # GitHub shows the severity of the rule, so that is the worst that was found with it.
+            worst[finding.rule_id] = max(
+                finding.severity, worst.get(finding.rule_id, Severity.LOW), key=lambda each: each.rank
+            )
+            results.append(_result(finding, uris))
+        if report.blocked and report.security.risk_level not in ("high", "critical"):
+            worst[_LOW_SCORE.id] = Severity.HIGH
+            results.append(_low_score(report, uris[""]))
+    described = [_rule(rules.get(rule_id, _LOW_SCORE), severity) for rule_id, severity in sorted(worst.items())]
+    run = {
+        "tool": {
+            "driver": {
+                "name": "AuditSkill",
+                "semanticVersion": __version__,
+                "rules": described or [_rule(_LOW_SCORE, Severity.HIGH)],
+            }
+        },
+        "invocations": [{"executionSuccessful": not failures, "toolExecutionNotifications": failures}],
+        "columnKind": "unicodeCodePoints",
+        "results": results,
+    }
+    log = {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}
+    yield msgspec.json.format(msgspec.json.encode(log)).decode() + "\n"
+
+
+def _rule(rule: Rule, severity: Severity) -> dict[str, Any]:
+    return {
+        "id": rule.id,
+        "shortDescription": {"text": rule.summary[:1024]},
+        "fullDescription": {"text": f"{rule.summary} {rule.why}"[:1024]},
+        "help": {"text": f"{rule.why} {rule.fix}"},
+        "defaultConfiguration": {"level": _LEVELS[severity]},
+        "properties": {
+            "security-severity": _SCORES[severity],
+            "tags": list(dict.fromkeys(["security", rule.category, *rule.owasp])),
+        },
+    }
+
+
+def _result(finding: Finding, uris: Uris) -> dict[str, Any]:
+    result: dict[str, Any] = {
+        "ruleId": finding.rule_id,
+        "level": _LEVELS[finding.severity],
+        "message": {"text": _text(finding.detail)},
+        "locations": [_location(finding, uris)],
+        "partialFingerprints": {"primaryLocationLineHash": finding.fingerprint},
+    }
+    if finding.related:
+        result["relatedLocations"] = [
+            {"id": number, "message": {"text": _text(step.detail)}, **_location(step, uris)}
+            for number, step in enumerate(finding.related, 1)
+        ]
+    if finding.accepted:
+        result["level"] = "note"
+        result["suppressions"] = [{"kind": "external", "status": "accepted", "justification": finding.accepted.reason}]
+    return result
+
+
+def _low_score(report: Report, uri: str) -> dict[str, Any]:
+    return {
+        "ruleId": _LOW_SCORE.id,
+        "level": "error",
+        "message": {"text": " ".join([_LOW_SCORE.summary, *report.structure.findings])},
+        "locations": [_at(uri, 1, 1, 1, 1)],
+        "partialFingerprints": {"primaryLocationLineHash": _LOW_SCORE.id},
+    }
+
+
+def _location(place: Finding | Step, uris: Uris) -> dict[str, Any]:
+    if _outer(place.file) != place.file:
+        return _at(uris[place.file], 1, 1, 1, 1)
+    return _at(uris[place.file], place.line, place.column, place.end_line, place.end_column)
+
+
+def _at(uri: str, *region: int) -> dict[str, Any]:
+    corners = dict(zip(("startLine", "startColumn", "endLine", "endColumn"), region, strict=True))
+    return {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": corners}}
+
+
+def _text(message: str) -> str:
+    """In SARIF's plain text, brackets make links and braces make placeholders."""
+    return message.translate({ord("["): "\\[", ord("]"): "\\]", ord("{"): "{{", ord("}"): "}}"})

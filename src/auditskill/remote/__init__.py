@@ -1,0 +1,1 @@
+"""Skills that live elsewhere: fetching them, probing their endpoints, and choosing among them."""

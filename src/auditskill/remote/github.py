@@ -1,0 +1,179 @@
+"""Whole skills from GitHub.
+
+An archive is one request, but it leaves out what the author marks `export-ignore`, which a clone does receive. So the
+archive is held against the commit's file list, and whatever differs is fetched by itself.
+"""
+
+import asyncio
+import hashlib
+import posixpath
+from typing import NamedTuple
+from urllib.parse import quote, unquote
+
+import msgspec
+from msgspec.structs import replace
+
+from auditskill.egress.fetch import Fetcher
+from auditskill.egress.guard import FetchError
+from auditskill.errors import AuditError
+from auditskill.patterns import regex
+from auditskill.skill import targets
+from auditskill.skill.archives import UnreadableArchiveError, unpack
+from auditskill.skill.limits import MAX_FILE_BYTES, Budget, Limits, OverBudgetError, in_units
+from auditskill.skill.model import Contents, Skill, entry_among
+
+UNCHECKED = "GitHub's file list was not available, so files that its archive leaves out were not seen."
+_REPOSITORY = r"(?P<repository>[\w-]+/[\w.-]+?)(?:\.git)?"
+_SHORTHAND = regex(rf"(?ia)github:{_REPOSITORY}(?:/(?P<path>[^@]*))?(?:@(?P<ref>.+))?")
+_PAGE = regex(rf"(?ia)https://(?:www\.)?github\.com/{_REPOSITORY}(?:/(?:tree|blob|raw)/(?P<rest>[^?#]+)|/)?(?:[?#].*)?")
+_RAW = regex(rf"(?ia)https://raw\.githubusercontent\.com/{_REPOSITORY}/(?P<rest>[^?#]+)")
+_LONGEST_REF = 4  # In segments
+_MAX_SINGLE_FILES = 200
+_MAX_LISTING = 16 << 20
+
+
+class Place(NamedTuple):
+    """A URL does not say where a branch's name ends and the path begins, so it has several readings."""
+
+    repository: str
+    readings: tuple[tuple[str, str], ...]  # Ref and path
+
+
+class _Entry(msgspec.Struct):
+    path: str
+    type: str
+    mode: str
+    sha: str
+    size: int = 0
+
+
+class _Tree(msgspec.Struct):
+    tree: list[_Entry]
+    truncated: bool = False
+
+
+def parse(target: str) -> Place | None:
+    if named := _SHORTHAND.fullmatch(target):
+        return Place(named["repository"], ((named["ref"] or "HEAD", (named["path"] or "").strip("/")),))
+    if target.lower().startswith("github:"):
+        raise AuditError("write it as github:owner/repo, github:owner/repo/path or github:owner/repo/path@ref")
+    if linked := _PAGE.fullmatch(target) or _RAW.fullmatch(target):
+        rest = unquote(linked["rest"] or "HEAD").removeprefix("refs/heads/").removeprefix("refs/tags/")
+        parts = rest.strip("/").split("/")
+        ends = range(1, min(len(parts), _LONGEST_REF) + 1)
+        return Place(linked["repository"], tuple(("/".join(parts[:end]), "/".join(parts[end:])) for end in ends))
+    return None
+
+
+def below(target: str, folder: str) -> str:
+    """The target that names a folder within another."""
+    if not folder:
+        return target
+    if _SHORTHAND.fullmatch(target):
+        base, at, ref = target.partition("@")
+        return f"{base.rstrip('/')}/{folder}{at}{ref}"
+    page = _PAGE.fullmatch(target)
+    base = f"https://github.com/{page['repository']}/tree/{page['rest'] or 'HEAD'}" if page else target
+    return f"{base.rstrip('/')}/{quote(folder, errors='replace')}"
+
+
+async def fetch_skills(source: str, place: Place, fetcher: Fetcher, limits: Limits) -> list[Skill]:
+    ref, path = place.readings[0]
+    if not _names_one_file(path):
+        for each_ref, each_path in place.readings:
+            folder = posixpath.dirname(each_path) if _names_a_document(each_path) else each_path
+            if skills := await _Commit(place.repository, each_ref, fetcher, limits).skills(source, folder):
+                return skills
+        path = path if _names_a_document(path) else posixpath.join(path, "SKILL.md")
+    # The raw host works out by itself where the ref ends.
+    body = await _Commit(place.repository, ref, fetcher, limits).raw(path, limits.skill)
+    return await asyncio.to_thread(targets.from_bytes, source, body, limits)
+
+
+def _names_a_document(path: str) -> bool:
+    return entry_among([posixpath.basename(path)]) is not None
+
+
+def _names_one_file(path: str) -> bool:
+    return path.lower().endswith((".md", ".zip", ".skill", ".tar.gz")) and not _names_a_document(path)
+
+
+class _Commit:
+    def __init__(self, repository: str, ref: str, fetcher: Fetcher, limits: Limits) -> None:
+        self.repository = repository
+        self.ref = quote(ref, errors="replace")
+        self.fetcher = fetcher
+        self.limits = limits
+
+    async def skills(self, source: str, folder: str) -> list[Skill]:
+        """None if neither the archive nor the file list can be had."""
+        prefix = f"{folder}/" if folder else ""
+        contents, listing = await asyncio.gather(self._archived(prefix), self._listed(prefix))
+        if listing is not None:
+            return targets.from_contents(source, await self._completed(contents or Contents(), listing, prefix))
+        if contents is None:
+            return []
+        return [replace(skill, caveats=(UNCHECKED,)) for skill in targets.from_contents(source, contents)]
+
+    async def raw(self, path: str, limit: int) -> bytes:
+        url = f"https://raw.githubusercontent.com/{self.repository}/{self.ref}/{quote(path, errors='replace')}"
+        return (await self.fetcher.get(url, limit)).body
+
+    async def _archived(self, prefix: str) -> Contents | None:
+        def inner(path: str) -> str:
+            return path.partition("/")[2]  # Past the folder that wraps everything.
+
+        def wanted(path: str) -> bool:
+            return inner(path).startswith(prefix)
+
+        try:
+            url = f"https://github.com/{self.repository}/archive/{self.ref}.tar.gz"
+            archive = (await self.fetcher.get(url, self.limits.skill)).body
+            found = await asyncio.to_thread(unpack, archive, Budget(self.limits.skill), wanted=wanted)
+        except (FetchError, OverBudgetError, UnreadableArchiveError):
+            return None
+        return Contents(
+            {inner(path).removeprefix(prefix): data for path, data in found.files.items()},
+            {inner(path).removeprefix(prefix): reason for path, reason in found.unread.items()},
+        )
+
+    async def _listed(self, prefix: str) -> dict[str, _Entry] | None:
+        url = f"https://api.github.com/repos/{self.repository}/git/trees/{self.ref}?recursive=1"
+        try:
+            tree = msgspec.json.decode((await self.fetcher.get(url, _MAX_LISTING)).body, type=_Tree)
+        except (FetchError, ValueError, RecursionError, msgspec.DecodeError):
+            return None
+        entries = (entry for entry in tree.tree if entry.path.startswith(prefix) and entry.type != "tree")
+        return None if tree.truncated else {entry.path.removeprefix(prefix): entry for entry in entries}
+
+    async def _completed(self, contents: Contents, listing: dict[str, _Entry], prefix: str) -> Contents:
+        missing = []
+        for path, entry in listing.items():
+            if entry.type != "blob":
+                contents.unread[path] = "a submodule"
+            elif entry.mode == "120000" and path not in contents.files:
+                contents.unread.setdefault(path, "a link that was not fetched")
+            elif (
+                entry.mode != "120000" and path not in contents.unread and not _is_blob(contents.files.get(path), entry)
+            ):
+                missing.append(path)
+        if len(missing) > _MAX_SINGLE_FILES or sum(entry.size for entry in listing.values()) > self.limits.skill:
+            raise AuditError(
+                f"too large to fetch (over {in_units(self.limits.skill)}, or many files); name one skill in it"
+            )
+        turns = asyncio.Semaphore(8)
+
+        async def complete(path: str) -> None:
+            try:
+                async with turns:
+                    contents.files[path] = await self.raw(prefix + path, min(listing[path].size, MAX_FILE_BYTES))
+            except FetchError:
+                contents.files.pop(path, None)
+                contents.unread[path] = "it could not be fetched"
+
+        await asyncio.gather(*map(complete, missing))
+        return contents
+
+
+def _is_blob(data: bytes | None, entry: _Entry) -> bool:
+    return data is not None and hashlib.sha1(b"blob %d\0%s" % (len(data), data)).hexdigest() == entry.sha

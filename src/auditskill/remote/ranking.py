@@ -1,0 +1,26 @@
+"""The order of candidates, and the reason for it."""
+
+from auditskill.report import Report, Severity
+
+DENSITY_BONUS = {"high": 5, "medium": 0, "low": -5}
+FORMULA = "Verdict first; then overall_score plus the density bonus; ties by score, fewer critical findings, name."
+
+
+def count(report: Report, severity: Severity) -> int:
+    return sum(finding.severity is severity for finding in report.security.standing)
+
+
+def rank_key(report: Report) -> tuple[int, ...]:
+    """Lower is better."""
+    points = report.overall_score + DENSITY_BONUS[report.context_cost.density]
+    return report.verdict.rank, -points, -report.overall_score, count(report, Severity.CRITICAL)
+
+
+def rank_reason(report: Report) -> str:
+    cost = report.context_cost
+    rule_ids = list(dict.fromkeys(finding.rule_id for finding in report.security.standing))
+    cause = f" ({', '.join(rule_ids[:4])})" if rule_ids else ""
+    return (
+        f"{report.verdict}{cause}; score {report.overall_score}, {DENSITY_BONUS[cost.density]:+} for "
+        f"{cost.density} density; {cost.on_load:,} tokens to load."
+    )

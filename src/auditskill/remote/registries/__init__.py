@@ -1,0 +1,46 @@
+"""One small adapter for each kind of registry. All of them give a `Catalogue`."""
+
+from urllib.parse import urlsplit
+
+from auditskill.egress.guard import RefusedError
+from auditskill.errors import AuditError
+from auditskill.plain import plain_url
+from auditskill.remote import clawhub, github
+from auditskill.remote.registries import clawhub_api, folders, nanda, well_known
+from auditskill.remote.registries.catalogue import Catalogue, Connection, RegistryError
+from auditskill.skill.targets import is_remote
+
+DEFAULT_REGISTRY = "nanda"
+_NAMED = {"nanda": nanda.FEED, "clawhub": clawhub.API}
+
+
+def address_of(registry: str) -> str:
+    return _NAMED.get(registry.lower(), registry)
+
+
+def searches_by_itself(address: str) -> bool:
+    """Whether the catalogue depends on the query."""
+    return address.rstrip("/").endswith("/api/v1") or address.rstrip("/") == clawhub.API.removesuffix("/api/v1")
+
+
+async def open_catalogue(address: str, query: str, connection: Connection, *, local: bool) -> Catalogue:
+    if not is_remote(address):
+        if not local:
+            raise AuditError("a registry is nanda, clawhub, github:owner/repo or an https:// address")
+        return folders.on_disk(address, connection)
+    place = github.parse(address)
+    connection.fetcher.vet(address if place is None else "https://github.com")
+    try:
+        if place and not address.lower().endswith(".json"):
+            skills = await github.fetch_skills(plain_url(address), place, *connection)
+            return folders.in_repository(skills, address)
+        if searches_by_itself(address):
+            api = address.rstrip("/").removesuffix("/api/v1") + "/api/v1"
+            return await clawhub_api.search(api, query, connection)
+        if "/.well-known/" in address or not urlsplit(address).path.strip("/"):
+            return await well_known.read(address, connection)
+        return nanda.parse(await connection.json(address), connection)
+    except RefusedError:
+        raise
+    except AuditError as error:
+        raise RegistryError(f"the registry is down or unusable: {error}") from error

@@ -1,0 +1,47 @@
+"""ClawHub's catalogue. It is too large to list, so its own search gives the candidates."""
+
+from urllib.parse import urlencode
+
+from auditskill.plain import plain_url
+from auditskill.remote import clawhub
+from auditskill.remote.registries.catalogue import Catalogue, Connection, Listing, entries_of, malformed, text_of
+from auditskill.skill import targets
+from auditskill.skill.model import Skill
+
+_WANTED = 100
+_MAX_PAGES = 5
+
+
+async def search(api: str, query: str, connection: Connection) -> Catalogue:
+    if query.strip():
+        reply = await connection.json(f"{api}/search?{urlencode({'q': query, 'limit': _WANTED}, errors='replace')}")
+        entries = entries_of(reply, "results")
+    else:
+        entries = await _most_downloaded(api, connection)
+    return Catalogue(_listing(api, entry, connection) for entry in entries)
+
+
+async def _most_downloaded(api: str, connection: Connection) -> list[object]:
+    entries: list[object] = []
+    paging: dict[str, object] = {"limit": _WANTED, "sort": "downloads"}
+    for _ in range(_MAX_PAGES):
+        page = await connection.json(f"{api}/skills?{urlencode(paging)}")
+        entries += entries_of(page, "items")
+        paging["cursor"] = text_of(page.get("nextCursor")) if isinstance(page, dict) else None
+        if not paging["cursor"] or len(entries) >= _WANTED:  # A short page is not the last.
+            break
+    return entries
+
+
+def _listing(api: str, entry: object, connection: Connection) -> Listing:
+    if not isinstance(entry, dict) or not (slug := text_of(entry.get("slug"))):
+        return malformed(entry, "the entry has no slug")
+    latest = entry.get("latestVersion")
+    version = text_of(entry.get("version") or (latest.get("version") if isinstance(latest, dict) else latest))
+    release = clawhub.Release(text_of(entry.get("ownerHandle")), slug, version, api)
+
+    async def load() -> Skill:
+        return targets.only(await clawhub.fetch_skills(plain_url(release.target), release, *connection))
+
+    name = text_of(entry.get("displayName")) or slug
+    return Listing(name, text_of(entry.get("summary")), release.target, load, release.owner, release.target, slug)

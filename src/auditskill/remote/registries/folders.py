@@ -1,0 +1,74 @@
+"""Skills that describe themselves: a tree of folders, on disk or in a GitHub repository."""
+
+import asyncio
+from pathlib import Path
+
+from auditskill.errors import AuditError
+from auditskill.remote import github
+from auditskill.remote.registries import nanda
+from auditskill.remote.registries.catalogue import (
+    MAX_FEED_BYTES,
+    Catalogue,
+    Connection,
+    Listing,
+    Loader,
+    parse_json,
+    text_of,
+)
+from auditskill.skill import folders, targets
+from auditskill.skill.frontmatter import parse_frontmatter
+from auditskill.skill.model import PLUGIN_MANIFEST, Skill
+from auditskill.skill.views import to_text
+
+_HEAD = 16 << 10
+
+
+def on_disk(address: str, connection: Connection) -> Catalogue:
+    path = Path(address).expanduser()
+    try:
+        if not path.is_dir():
+            return nanda.parse(parse_json(folders.read_file(path, MAX_FEED_BYTES)), connection)
+    except OSError as error:
+        raise AuditError(f"registry {path}: {error.strerror}") from error
+    except AuditError as error:
+        raise AuditError(f"registry {path}: not a folder, and not a JSON feed with a list of `skills`") from error
+    return Catalogue(filter(None, map(_stored, targets.locate(address))))
+
+
+def _stored(location: targets.Location) -> Listing | None:
+    async def load() -> Skill:
+        return targets.only(await asyncio.to_thread(targets.read, location))
+
+    folder = Path(location.path)
+    try:
+        entry = folders.entry_of(folder)
+        if entry in (None, PLUGIN_MANIFEST):
+            return None
+        document = folders.read_file(folder / (entry or ""))
+    except OSError:
+        document = b""  # Loading it says why.
+    return _listing(document, folder.name, location.path, load)
+
+
+def in_repository(skills: list[Skill], address: str) -> Catalogue:
+    def listing(skill: Skill) -> Listing:
+        async def load() -> Skill:
+            return skill
+
+        source = github.below(address, skill.folder)
+        return _listing(skill.files[skill.entry], skill.folder.rpartition("/")[2], source, load)
+
+    return Catalogue(listing(skill) for skill in skills if skill.entry != PLUGIN_MANIFEST)
+
+
+def _listing(document: bytes, folder_name: str, source: str, load: Loader) -> Listing:
+    fields = parse_frontmatter(to_text(document[:_HEAD]))
+    return Listing(
+        name=text_of(fields.text("name") or folder_name),
+        description=text_of(fields.text("description")),
+        identity=source,
+        load=load,
+        author=text_of(fields.text("author")),
+        source_url=text_of(source),
+        tags=text_of(fields.fields.get("tags")),
+    )

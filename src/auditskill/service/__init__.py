@@ -1,0 +1,1 @@
+"""The HTTP service: an API for agents, and pages for people."""

@@ -1,0 +1,143 @@
+"""The routes that audit, discover and verify."""
+
+import asyncio
+from typing import Annotated, Any
+
+import msgspec
+from fastapi import APIRouter, Query, Request, Response
+from msgspec.structs import replace
+from pydantic import BaseModel, Field
+
+from auditskill.errors import AuditError
+from auditskill.formats.compact import Compact, compact
+from auditskill.patterns import regex
+from auditskill.quality import cost
+from auditskill.remote import discovery
+from auditskill.report import Certificate, Mode, Report
+from auditskill.service.openapi import replies
+from auditskill.service.state import Service, service_of
+from auditskill.skill import targets
+from auditskill.skill.limits import SERVICE_LIMITS
+from auditskill.skill.model import Skill
+from auditskill.storage import decode_text
+from auditskill.trust.certificates import Verification, certificate_in
+from auditskill.trust.keys import KeySet
+
+router = APIRouter()
+_HASH = regex(r"(?:sha256:)?([0-9a-f]{64})")
+
+
+class AuditOptions(BaseModel):
+    mode: Mode = Field("safe_static", description="`liveness` also probes the skill's endpoints with GET and HEAD.")
+    model: str | None = Field(None, description="Show the price on this model only; `/benchmarks` lists the models.")
+    include_evidence: bool = Field(False, description="Quote the skill's own text. Not safe to show to an agent.")
+    compact: bool = Field(False, description="A short reply, for an agent's context.")
+
+
+class AuditByUrl(AuditOptions):
+    skill_url: str = Field(description="An https:// address, `github:owner/repo/path@ref` or `clawhub:owner/slug`.")
+
+
+class AuditRequest(AuditOptions):
+    """Give exactly one of `skill_md`, `skill_url` and `files`."""
+
+    skill_md: str | None = Field(None, description="The text of a SKILL.md, up to 200 KiB.")
+    skill_url: str | None = Field(None, description=AuditByUrl.model_fields["skill_url"].description)
+    files: dict[str, str] | None = Field(None, description="A whole skill, up to 5 MiB: each file's text by its path.")
+
+
+class VerifyRequest(BaseModel):
+    certificate: dict[str, Any]
+
+
+def reply(value: object) -> Response:
+    return Response(msgspec.json.encode(value), media_type="application/json")
+
+
+@router.post("/audit", responses=replies(Report | Compact, 422, 429, 503))
+async def audit(request: Request, body: AuditRequest) -> Response:
+    """Audit one skill, and sign the verdict."""
+    service = service_of(request)
+    cost.check_model(body.model)
+    return await _audited(service, await _skill_of(service, body), body)
+
+
+@router.get("/audit", responses=replies(Report | Compact, 422, 429, 503))
+async def audit_by_url(request: Request, query: Annotated[AuditByUrl, Query()]) -> Response:
+    """The same as `POST /audit` with `skill_url`, for clients that can only GET."""
+    service = service_of(request)
+    cost.check_model(query.model)
+    return await _audited(service, await service.fetch(query.skill_url), query)
+
+
+async def _skill_of(service: Service, body: AuditRequest) -> Skill:
+    if [body.skill_md, body.skill_url, body.files].count(None) != 2:
+        raise AuditError("give exactly one of skill_md, skill_url and files")
+    if body.files is not None:
+        files = {path: text.encode(errors="surrogatepass") for path, text in body.files.items()}
+        return targets.only(await asyncio.to_thread(targets.from_files, "<files>", files, SERVICE_LIMITS))
+    if body.skill_md is not None:
+        return targets.from_text("<text>", body.skill_md, SERVICE_LIMITS)
+    return await service.fetch(body.skill_url or "")
+
+
+async def _audited(service: Service, skill: Skill, options: AuditOptions) -> Response:
+    report = await service.audit(skill, options.mode, evidence=options.include_evidence)
+    if options.model:
+        report = replace(report, context_cost=cost.for_model(report.context_cost, options.model))
+    return reply(compact(report) if options.compact else report)
+
+
+@router.get("/discover", responses=replies(discovery.Discovery, 422, 429, 502, 503))
+async def discover(
+    request: Request,
+    q: Annotated[str, Query(max_length=500, description="What the skill is wanted for.")] = "",
+    mode: Mode = "safe_static",
+    limit: Annotated[int, Query(ge=1, le=discovery.MAX_LIMIT)] = 20,
+    registry_url: Annotated[
+        str | None, Query(description="`nanda`, `clawhub`, a site, a feed or a repository.")
+    ] = None,
+    model: str | None = None,
+    max_tokens: Annotated[int | None, Query(ge=1, description="Leave out skills that cost more to load.")] = None,
+) -> Response:
+    """Search a registry, audit the matches, and rank them, the safest and leanest first."""
+    service = service_of(request)
+    query = discovery.Query(q, registry_url or service.settings.registry, limit, mode, model, max_tokens)
+    return reply(await service.finder.find(query))
+
+
+@router.post("/verify", responses=replies(Verification, 422, 429, 503))
+async def verify(request: Request, body: VerifyRequest) -> Response:
+    """Check a certificate. A forged one is a 200 too, with `valid` false."""
+    certificate_in(decode_text(await request.body()))  # Refuses repeated keys, which `body` no longer shows.
+    return reply(await service_of(request).verify(body.certificate))
+
+
+@router.get("/certificate/{certificate_id}", responses=replies(Certificate, 404, 422, 429, 503))
+async def certificate(request: Request, certificate_id: str) -> Response:
+    """A stored certificate, exactly as it was signed."""
+    return reply(await service_of(request).certificate(certificate_id))
+
+
+@router.get("/certificates", responses=replies(list[Certificate], 422, 429, 503))
+def certificates(
+    request: Request,
+    skill_hash: str | None = None,
+    bundle_hash: str | None = None,
+    limit: Annotated[int, Query(ge=1, le=200)] = 50,
+    offset: Annotated[int, Query(ge=0, le=1_000_000)] = 0,
+) -> Response:
+    """The certificates of one document or one whole skill, the newest first."""
+    given = {
+        name: value for name, value in (("skill_hash", skill_hash), ("bundle_hash", bundle_hash)) if value is not None
+    }
+    if not given:
+        raise AuditError("give skill_hash or bundle_hash")
+    wanted = {name: f"sha256:{found[1]}" for name, value in given.items() if (found := _HASH.fullmatch(value.lower()))}
+    return reply(service_of(request).notary.store.find(limit, offset, **wanted) if len(wanted) == len(given) else [])
+
+
+@router.get("/.well-known/auditskill-keys", responses=replies(KeySet, 503))
+def public_keys(request: Request) -> Response:
+    """Every key that has signed here. Trust none whose status is `revoked`."""
+    return reply(KeySet(service_of(request).notary.public_keys()))

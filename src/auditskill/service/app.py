@@ -1,0 +1,95 @@
+"""The service, put together."""
+
+import asyncio
+import gc
+import os
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from starlette.exceptions import HTTPException
+from starlette.staticfiles import StaticFiles
+from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
+
+from auditskill.batch import cores
+from auditskill.egress.fetch import Fetcher
+from auditskill.errors import AuditError
+from auditskill.formats.html import STATIC
+from auditskill.policy import load_policy
+from auditskill.remote.discovery import Finder
+from auditskill.remote.registries.catalogue import RegistryError
+from auditskill.security.rulebook import rulebook_for
+from auditskill.service import about, api, openapi, pages
+from auditskill.service.gate import Gate
+from auditskill.service.notary import Notary
+from auditskill.service.rate_limits import RateLimits
+from auditskill.service.settings import Settings
+from auditskill.service.state import Service
+from auditskill.service.store import Store, UnavailableError
+from auditskill.skill.limits import SERVICE_LIMITS
+from auditskill.trust.keys import configured_signer
+from auditskill.version import __version__
+
+_PRUNE_SECONDS = 3600
+
+
+def create_app() -> FastAPI:
+    """Raises AuditError for a mistake in the settings, the policy or the keys."""
+    settings, policy = Settings.from_environment(), load_policy()
+    rulebook_for(policy)
+    store, rate_limits = Store(settings.database_url), RateLimits(settings)
+    if store.is_shared and not configured_signer():
+        raise AuditError("replicas need one key between them: set the variables from `auditskill keys generate`")
+    store.migrate()
+    notary = Notary(policy, Fetcher(), store, max(cores() // int(os.environ.get("WEB_CONCURRENCY", 1)), 1))
+    service = Service(settings, notary, Finder(notary, SERVICE_LIMITS))
+
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[dict[str, Service]]:
+        await notary.warm_up()
+        gc.freeze()  # Or each full collection would stall every request to walk the frameworks' objects.
+        pruning = asyncio.create_task(_prune(store, settings.retention_days))
+        yield {"service": service}
+        pruning.cancel()
+        store.close()
+
+    # FastAPI's own pages of docs load their scripts from other hosts.
+    app = FastAPI(title="AuditSkill", version=__version__, lifespan=lifespan, docs_url=None, redoc_url=None)
+    for router in (api.router, about.router, pages.router):
+        app.include_router(router)
+    app.mount("/ui/static", StaticFiles(directory=STATIC))
+    app.openapi()["components"]["schemas"] |= openapi.components
+    app.add_exception_handler(HTTPException, _refuse)
+    app.add_exception_handler(RequestValidationError, _refuse)
+    app.add_middleware(Gate, rate_limits, _refuse)
+    app.add_middleware(ProxyHeadersMiddleware, settings.trusted_proxies)
+    return app
+
+
+async def _prune(store: Store, days: int) -> None:
+    while True:
+        with suppress(UnavailableError):
+            await asyncio.to_thread(store.prune, days)
+        await asyncio.sleep(_PRUNE_SECONDS)
+
+
+def _refuse(request: Request, error: Exception) -> Response:
+    """No reply repeats what was sent."""
+    headers = None
+    if isinstance(error, HTTPException):
+        status, detail, headers = 422 if error.status_code == 400 else error.status_code, error.detail, error.headers
+    elif isinstance(error, RequestValidationError):
+        # Deeper parts of a place are the caller's own words, such as the name of a file.
+        faults = (f"{'.'.join(map(str, fault['loc'][:2]))}: {fault['msg']}" for fault in error.errors()[:3])
+        status, detail = 422, "; ".join(dict.fromkeys(faults))
+    elif isinstance(error, AuditError):
+        status, detail = 502 if isinstance(error, RegistryError) else 422, str(error)
+    elif isinstance(error, UnavailableError):
+        status, detail, headers = 503, str(error), {"Retry-After": "5"}
+    else:
+        status, detail = 500, "the service failed; please report this"
+    if request.scope["path"].startswith("/ui/"):
+        return pages.refusal(request, status, detail, headers)
+    return JSONResponse({"detail": detail}, status, headers)

@@ -1,0 +1,100 @@
+"""What every request passes: a rate limit, a cap on its body, safe headers, a metric and a line in the log."""
+
+import json
+import sys
+import time
+import traceback
+from collections.abc import Callable
+from datetime import UTC, datetime
+
+from prometheus_client import Counter, Histogram
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from auditskill.errors import AuditError
+from auditskill.service.rate_limits import RateLimits
+from auditskill.service.store import UnavailableError
+from auditskill.skill.limits import SERVICE_LIMITS, in_units
+
+REQUESTS = Counter("auditskill_requests", "Requests answered.", ["route", "status"])
+SECONDS = Histogram("auditskill_request_seconds", "Time to answer.", ["route"])
+VERDICTS = Counter("auditskill_audits", "Audits answered.", ["verdict", "cached"])
+
+TOO_LARGE = (
+    f"too large: a document may have {in_units(SERVICE_LIMITS.document)}, "
+    f"and a whole skill {in_units(SERVICE_LIMITS.skill)}"
+)
+_GROUPS = {
+    "audit": "audit",
+    "discover": "discover",
+    "verify": "verify",
+    "certificate": "lookup",
+    "certificates": "lookup",
+}
+_AUDIT_BODY = 3 * SERVICE_LIMITS.skill  # JSON's escapes can triple a text.
+_OTHER_BODY = 2 << 20
+_HEADERS = [
+    (
+        b"content-security-policy",
+        b"default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; form-action 'self'; "
+        b"base-uri 'none'; frame-ancestors 'none'",
+    ),
+    (b"x-content-type-options", b"nosniff"),
+    (b"referrer-policy", b"no-referrer"),
+]
+
+
+def log(**fields: object) -> None:
+    """Only our own words go in: never a path, a query or an exception's message."""
+    sys.stderr.write(json.dumps({"time": datetime.now(UTC).isoformat(timespec="milliseconds"), **fields}) + "\n")
+
+
+class Gate:
+    def __init__(self, app: ASGIApp, limits: RateLimits, refuse: Callable[[Request, Exception], Response]) -> None:
+        self.app = app
+        self.limits = limits
+        self.refuse = refuse
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self.app(scope, receive, send)
+        started, status = time.perf_counter(), 0
+        group = _GROUPS.get(scope["path"].removeprefix("/ui").lstrip("/").partition("/")[0], "")
+        client = scope["client"][0] if scope.get("client") else ""
+
+        async def send_with_headers(message: Message) -> None:
+            nonlocal status
+            if message["type"] == "http.response.start":
+                status, message["headers"] = message["status"], [*message["headers"], *_HEADERS]
+            await send(message)
+
+        try:
+            if scope["query_string"] or scope["method"] != "GET" or group == "lookup" or "/ui/" not in scope["path"]:
+                await self.limits.count(group, client)  # An empty form costs nothing.
+            await self.app(scope, _capped(receive, _AUDIT_BODY if group == "audit" else _OTHER_BODY), send_with_headers)
+        except ClientDisconnect:
+            status = 499
+        except Exception as error:
+            if not isinstance(error, HTTPException | AuditError | UnavailableError):
+                frames = traceback.extract_tb(error.__traceback__)
+                log(error=type(error).__name__, at=[f"{frame.name}:{frame.lineno}" for frame in frames[-5:]])
+            if not status:
+                await self.refuse(Request(scope), error)(scope, receive, send_with_headers)
+        route, seconds = getattr(scope.get("route"), "path", group or "other"), time.perf_counter() - started
+        REQUESTS.labels(route, status).inc()
+        SECONDS.labels(route).observe(seconds)
+        return log(method=scope["method"], route=route, status=status, ms=round(1000 * seconds, 1), client=client)
+
+
+def _capped(receive: Receive, limit: int) -> Receive:
+    async def receive_within_limit() -> Message:
+        nonlocal limit
+        message = await receive()
+        limit -= len(message.get("body", b""))
+        if limit < 0:
+            raise HTTPException(422, TOO_LARGE)
+        return message
+
+    return receive_within_limit

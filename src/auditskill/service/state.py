@@ -1,0 +1,50 @@
+"""What the API and the pages share."""
+
+import asyncio
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+
+from auditskill.patterns import regex
+from auditskill.remote.discovery import Finder
+from auditskill.remote.sources import fetch_skills
+from auditskill.report import Mode, Report
+from auditskill.service.gate import VERDICTS
+from auditskill.service.notary import Notary
+from auditskill.service.settings import Settings
+from auditskill.skill import targets
+from auditskill.skill.limits import SERVICE_LIMITS
+from auditskill.skill.model import Skill
+from auditskill.trust.certificates import Verification, verify
+
+_CERTIFICATE_ID = regex(r"seal_[0-9a-f]{12}")
+
+
+class Service(NamedTuple):
+    settings: Settings
+    notary: Notary
+    finder: Finder
+
+    async def fetch(self, url: str) -> Skill:
+        return targets.only(await fetch_skills(url.strip(), self.notary.fetcher, SERVICE_LIMITS))
+
+    async def audit(self, skill: Skill, mode: Mode, *, evidence: bool) -> Report:
+        report = await self.notary.audit(skill, mode, evidence=evidence)
+        VERDICTS.labels(report.verdict.value, str(report.cached).lower()).inc()
+        return report
+
+    async def verify(self, certificate: Mapping[str, Any]) -> Verification:
+        return await asyncio.to_thread(lambda: verify(certificate, self.notary.public_keys()))
+
+    async def certificate(self, certificate_id: str) -> dict[str, Any]:
+        if _CERTIFICATE_ID.fullmatch(certificate_id):
+            for found in await asyncio.to_thread(self.notary.store.find, certificate_id=certificate_id):
+                return found
+        raise HTTPException(404, "there is no such certificate")
+
+
+def service_of(request: Request) -> Service:
+    service: Service = request.state.service
+    return service

@@ -1,0 +1,60 @@
+"""Writing acceptances into a policy, with its comments and layout kept."""
+
+from collections.abc import Collection, Iterable
+from datetime import date
+from pathlib import Path
+
+import msgspec
+import tomlkit
+
+from auditskill.errors import AuditError
+from auditskill.pipeline import audit_skill
+from auditskill.policy import Acceptance, Policy
+from auditskill.report import Report
+from auditskill.skill.targets import owning_skill, read_one
+from auditskill.storage import read_text, write_text
+
+
+def for_findings(
+    reports: Iterable[Report], fingerprints: Collection[str] | None, reason: str, expires: date | None
+) -> list[Acceptance]:
+    """One entry for each of these findings, or for all that shape a verdict, naming every skill that has it."""
+    entries: dict[str, Acceptance] = {}
+    for report in reports:
+        for finding in report.security.standing if fingerprints is None else report.security.findings:
+            if fingerprints is None or finding.fingerprint in fingerprints:
+                entry = Acceptance(reason, finding.fingerprint, finding.rule_id, finding.severity, expires=expires)
+                known = entries.get(finding.fingerprint, entry)
+                entries[finding.fingerprint] = msgspec.structs.replace(
+                    entry,
+                    skills=tuple(sorted({*known.skills, report.skill_name or ""})),
+                    severity=max(known.severity, finding.severity, key=lambda severity: severity.rank),
+                )
+    return list(entries.values())
+
+
+def for_folder(folder: Path, policy: Policy, reason: str, expires: date | None) -> Acceptance:
+    if (root := owning_skill(str(folder.absolute()))) is None:
+        raise AuditError(f"{folder} is not inside a skill")
+    skill, within = read_one(root), folder.absolute().relative_to(root).as_posix()
+    name = audit_skill(skill, policy).skill_name or ""
+    return Acceptance(reason, folder=within, digest=skill.folder_hash(within), skills=(name,), expires=expires)
+
+
+def is_replaced(entry: Acceptance, new: Iterable[Acceptance]) -> bool:
+    return any(
+        (entry.fingerprint, entry.folder) == (each.fingerprint, each.folder) and set(entry.skills) <= set(each.skills)
+        for each in new
+    )
+
+
+def rewrite(path: Path, policy: Policy, add: Collection[Acceptance], drop: Collection[Acceptance]) -> None:
+    """`policy` is what `path` holds now. An entry for the same thing in the same skills is replaced."""
+    document = tomlkit.parse(read_text(path, "policy") if path.exists() else "version = 1\n")
+    entries = document.setdefault("accept", tomlkit.aot())
+    for index, entry in reversed(list(enumerate(policy.accept))):
+        if entry in drop or is_replaced(entry, add):
+            del entries[index]
+    for entry in add:
+        entries.append(msgspec.to_builtins(entry, builtin_types=[date]))
+    write_text(path, tomlkit.dumps(document))

@@ -1,0 +1,60 @@
+"""A record of the exact skills that were approved, and of what they could do."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+
+from auditskill.report import Capabilities, Report, Verdict
+from auditskill.skill.model import Skill
+from auditskill.storage import read_as, write_json
+
+
+class Locked(msgspec.Struct, frozen=True):
+    name: str | None
+    bundle_hash: str
+    verdict: Verdict
+    rules: tuple[str, ...]
+    tokens: int
+    capabilities: Capabilities
+    files: dict[str, str]
+
+    @classmethod
+    def of(cls, skill: Skill, report: Report) -> "Locked":
+        """`report` must be complete, or a new host could hide past the end of a list."""
+        return cls(
+            name=report.skill_name,
+            bundle_hash=report.bundle_hash,
+            verdict=report.verdict,
+            rules=tuple(sorted({finding.rule_id for finding in report.security.standing})),
+            tokens=report.context_cost.on_load,
+            capabilities=report.capabilities,
+            files={_storable(path): digest for path, digest in sorted(skill.digests.items())},
+        )
+
+
+class Lock(msgspec.Struct, frozen=True):
+    """Paths are relative to the lock's own folder."""
+
+    version: Literal[1]
+    targets: tuple[str, ...]
+    skills: dict[str, Locked]
+
+
+def read_lock(path: Path) -> Lock:
+    return read_as(path, "lock", Lock)
+
+
+def write_lock(path: Path, targets: Iterable[str], skills: dict[str, Locked]) -> None:
+    write_json(path, Lock(1, tuple(sorted(set(targets))), dict(sorted(skills.items()))))
+
+
+def relative(path: str | Path, folder: Path) -> str:
+    return _storable(Path(os.path.relpath(Path(path).expanduser(), folder)).as_posix())
+
+
+def _storable(path: str) -> str:
+    """A file's name need not be UTF-8, but JSON must."""
+    return path.encode(errors="backslashreplace").decode()
