@@ -101,7 +101,7 @@ def main() -> None:
         Internet(Path(home)) as internet,
         service(home, **internet.environment) as client,
     ):
-        internet.routes["/feed"] = json.dumps(
+        internet.routes[f"localhost:{internet.port}/feed"] = json.dumps(
             {"skills": [entry(text) for name, text in texts if name == "registry"][:1200]}
         )
         feed = f"https://localhost:{internet.port}/feed"

@@ -7,12 +7,16 @@ to call, and is kept for short strings and for patterns that cannot backtrack.
 import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from operator import methodcaller
 from typing import Any, AnyStr, cast
 
 import re2
 
+from auditskill.work import charged
+
 Span = tuple[int, int]
 
+_span_of = methodcaller("span")
 _OPTIONS = re2.Options()
 _OPTIONS.log_errors = False
 _OPTIONS.never_capture = True  # Without groups RE2 stays in its DFA.
@@ -53,7 +57,7 @@ class Pattern:
         return self._compiled.search(data) is not None
 
     def spans(self, data: bytes, start: int = 0, end: int | None = None) -> Iterator[Span]:
-        return (match.span() for match in self._compiled.finditer(data, start, end))
+        return charged(map(_span_of, self._compiled.finditer(data, start, end)), 10)
 
 
 class PatternSet:

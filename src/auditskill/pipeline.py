@@ -5,6 +5,7 @@ import os
 from msgspec.structs import replace
 
 from auditskill import verdict
+from auditskill.errors import AuditError
 from auditskill.plain import plain_name
 from auditskill.policy import Policy, load_policy
 from auditskill.quality import cost
@@ -18,6 +19,7 @@ from auditskill.security.scan import scan
 from auditskill.skill import targets
 from auditskill.skill.manifest import Manifest
 from auditskill.skill.model import Skill
+from auditskill.work import OverworkError, metered
 
 StrPath = str | os.PathLike[str]
 _NOT_PROBED = Liveness(None, (), 0, 0, 0, None, (), ())
@@ -42,12 +44,17 @@ def audit_skill(
     skill: Skill, policy: Policy, *, model: str | None = None, evidence: bool = False, complete: bool = False
 ) -> Report:
     cost.check_model(model)
-    rulebook, manifest = rulebook_for(policy), Manifest(skill)
-    security, capabilities, coverage = scan(skill, manifest, rulebook, evidence=evidence, complete=complete)
-    features = features_of(skill, manifest)
+    rulebook = rulebook_for(policy)
+    try:
+        with metered():
+            manifest = Manifest(skill)
+            features = features_of(skill, manifest)
+            metadata = check_metadata(skill, manifest, features)
+            security, capabilities, coverage = scan(skill, manifest, rulebook, evidence=evidence, complete=complete)
+    except OverworkError as error:
+        raise AuditError("too large to audit: the document holds more than one audit reads") from error
     structure = check_structure(manifest, features)
     scope = check_scope(manifest, features)
-    metadata = check_metadata(skill, manifest, features)
     context_cost = cost.context_cost(skill, manifest, features, model)
 
     score = verdict.overall_score(

@@ -1,14 +1,16 @@
 """Secrets and personal data, replaced by typed placeholders, in linear time.
 
-Keys come from the table of secrets, on RE2. The rest can be short and so very many, which `re` replaces far quicker;
-each of its patterns starts only at the edge of a word and never backtracks.
+Keys come from the table of secrets, on RE2. The other kinds can be short and so very many, which `re` replaces far
+quicker, provided that a pattern starts with a fixed character. So an address is matched from its `@` or `://` on, and
+what stood before that is taken off afterwards, on the reversed text.
 """
 
 import re
+from collections.abc import Iterable
 from functools import cache
 from typing import TypeVar
 
-from auditskill.patterns import Pattern, PatternSet, regex
+from auditskill.patterns import Pattern, PatternSet, Span, regex
 from auditskill.security.tables.secrets import every_shape
 
 Text = TypeVar("Text", str, None)
@@ -20,79 +22,82 @@ _UNSEEN = (
 _WITHIN_A_WORD = regex(f"[{_UNSEEN}](?<=[ -~].)[{_UNSEEN}]*+(?=[ -~])")
 _BREAK = r"(?:[ \t\r\n>#\"',+]|\\{1,2}[rn])"
 _PRIVATE_KEY = regex(
-    rf"-----BEGIN [A-Z ]{{0,24}}PRIVATE KEY(?: BLOCK)?-----"
+    r"-----BEGIN [A-Z ]{0,24}PRIVATE KEY(?: BLOCK)?-----"
     r"(?:(?:[^-]++|-(?!----))*+-----END [A-Z ]{0,24}KEY(?: BLOCK)?-----"
     # Cut off: its lines of Base64, of which the last may be short.
     rf"|(?:{_BREAK}*+(?:[A-Za-z0-9+/=]{{16,}}+|(?:Proc-Type|DEK-Info): [\w,-]++))*+"
     rf"(?:{_BREAK}*+[A-Za-z0-9+/=]++(?=[\r\n\\\"]|\Z))?)"
 )
+
 _REST = r"[^\s\"'`<>«»]*+"
 _LETTER = "A-Za-z0-9_\u00c0-\u052f"
 _OCTET = r"(?:25[0-5]|2[0-4]\d|[01]?\d?\d)"
-_DATABASES = (
-    r"(?:postgres(?:ql)?|mysql|mariadb|mongodb|rediss?|amqps?|mssql|sqlserver|oracle|clickhouse)(?:\+\w{1,16})?"
-)
-_CONNECTION_STRINGS = (
-    regex(rf"(?ai)(?<![\w+])(?:(?:jdbc:)?{_DATABASES}://|[\w+]++://[^\s/:@«»]*+:[^\s/@«»]++@){_REST}"),
-    regex(r";(?ai: ?(?:password|pwd|accountkey|sharedaccesskey)=)[^;\s\"'«»]++"),
+_USER = rf"(?:[\w.-]++(?: [\w.-]++){{1,2}}(?=[\\/])|\w){_REST}"
+_DATABASE = r"(?<=sql://|res://|odb://|adb://|srv://|dis://|iss://|mqp://|qps://|ver://)"  # How their schemes end
+# Each has a kind, a pattern, and what may stand before the match as a part of it.
+_LOGINS = (
+    ("CONNECTION_STRING", regex(rf"://(?:{_DATABASE}|[^\s/:@«»]*+:[^\s/@«»]++@){_REST}"), "[A-Za-z0-9+]++"),
+    ("CONNECTION_STRING", regex(r";(?ai: ?(?:password|pwd|accountkey|sharedaccesskey)=)[^;\s\"'«»]++"), ""),
 )
 _PERSONAL = (
-    ("AWS_ARN", regex(rf"arn:aws[a-z-]{{0,12}}:{_REST}")),
+    ("AWS_ARN", regex(rf"arn:aws[a-z-]{{0,12}}:{_REST}"), ""),
     (
         "USER_PATH",
-        regex(
-            rf"(?:/home/|/Users/|[A-Za-z]:[\\/]{{1,4}}(?i:users|documents and settings)[\\/]{{1,4}})"
-            rf"(?:[\w.-]++(?: [\w.-]++){{1,2}}(?=[\\/])|\w){_REST}"
-        ),
+        regex(rf":(?<=[A-Za-z]:)[\\/]{{1,4}}(?i:users|documents and settings)[\\/]{{1,4}}{_USER}"),
+        "[A-Za-z]",
     ),
+    ("USER_PATH", regex(rf"/(?:home|Users)/{_USER}"), ""),
     (
         "EMAIL",
-        regex(
-            rf"(?<![{_LETTER}.%+-])[{_LETTER}.%+-]++@(?:[{_LETTER}-]++\.(?=[{_LETTER}])){{1,8}}+[^\W\d_][{_LETTER}-]++"
-        ),
+        regex(rf"@(?<=[{_LETTER}%+-]@)(?:[{_LETTER}-]++\.(?=[{_LETTER}])){{1,8}}+[^\W\d_][{_LETTER}-]++"),
+        f"[{_LETTER}.%+-]++",
     ),
     (
         "INTERNAL_HOST",
         regex(
-            r"(?ai)(?<![\w.-])(?:[\w-]++\.){1,16}?(?:(?:internal|corp|intranet)(?:\.[\w-]++)*+|local|localdomain|lan|svc|home\.arpa)(?![\w-]|\.\w)"
+            r"(?a)\.(?<=\w\.)(?<![^\w.]\.env\.)(?<!^\.env\.)(?i:(?:internal|corp|intranet)(?:\.[\w-]++){0,8}+"
+            r"|local|localdomain|lan|svc|home\.arpa)(?![\w-]|\.\w)"
         ),
+        "[A-Za-z0-9_.-]++",
     ),
-    ("IPV4", regex(rf"(?a)\d(?<!\d\d)(?<!\d\.\d)\d{{0,2}}+(?:\.{_OCTET}){{3}}(?!\.?\d)")),
+    ("IPV4", regex(rf"(?a)\.(?<=\d\.)(?<!\d\.\d\.)(?<!\d{{4}}\.){_OCTET}\.{_OCTET}\.{_OCTET}(?!\.?\d)"), "[0-9]++"),
 )
-_LONG_RUN = regex(r"(?a)(?<![\w+/-])[\w+/-]{22,}+={0,2}")
+
+
+def _class_of(char: str) -> str:
+    return (
+        "a" if char.islower() else "A" if char.isupper() else "0" if char.isdigit() else "-" if char in "+/_-" else " "
+    )
+
+
+_CLASSES = "".join(_class_of(chr(byte)) if byte < 128 else " " for byte in range(256)).encode()
+_SWITCHES = (b"aA", b"a0", b"0a", b"A0", b"0A", b"AAa", b"aAA")
+_RUNS = bytes.maketrans(b"aA0", b"---")
+_LONG_RUN = regex(b"-" * 22 + b"-*+")
+_HEX = regex(rb"(?<![0-9a-fA-F])[0-9a-fA-F]{32}")
 _RUN_TOGETHER = Pattern(r"[\w+/][.-]*«REDACTED|»[.-]*[\w+/]")
 _MAX_PASSES = 6
-_HEX = regex(r"[0-9a-fA-F]{32}")
-_CLASSES = bytes(
-    ord("a" if chr(byte).islower() else "A" if chr(byte).isupper() else "0" if chr(byte).isdigit() else " ")
-    for byte in range(256)
-)
-_SWITCHES = (b"aA", b"a0", b"0a", b"A0", b"0A", b"AAa", b"aAA")
 
 
 def redact_for_egress(text: Text) -> Text:
     """`text` with each secret, address or personal path replaced by a placeholder such as «REDACTED:AWS_KEY»."""
     if not text:
         return text
-    joined = _WITHIN_A_WORD.sub("", text)
-    before = joined
+    before = joined = _WITHIN_A_WORD.sub("", text)
     for _ in range(_MAX_PASSES):
-        redacted = _redacted_once(before)
+        data = _redacted_once(before)
+        redacted = data.decode(errors="surrogatepass")
         # Where two secrets ran together, replacing one can bare the edge of the other.
-        if redacted == before or not _RUN_TOGETHER.found_in(redacted.encode(errors="replace")):
+        if redacted == before or not _RUN_TOGETHER.found_in(data):
             return text if redacted == joined else redacted
         before = redacted
     return _placeholder("TEXT")
 
 
-def _redacted_once(text: str) -> str:
-    text = _PRIVATE_KEY.sub(_keeping_lines, text)
-    for pattern in _CONNECTION_STRINGS:
-        text = pattern.sub(_placeholder("CONNECTION_STRING"), text)
-    text = _without_keys(text)
-    for kind, pattern in _PERSONAL:
-        text = pattern.sub(_placeholder(kind), text)
-    return _LONG_RUN.sub(_unless_words, text)
+def _redacted_once(text: str) -> bytes:
+    text = _replaced(_PRIVATE_KEY.sub(_keeping_lines, text), _LOGINS)
+    text = _without_keys(text.encode(errors="surrogatepass")).decode(errors="surrogatepass")
+    return _without_random_runs(_replaced(text, _PERSONAL).encode(errors="surrogatepass"))
 
 
 def _placeholder(kind: str) -> str:
@@ -104,36 +109,52 @@ def _keeping_lines(match: re.Match[str]) -> str:
     return _placeholder("PRIVATE_KEY") + "\n" * match[0].count("\n")
 
 
+def _replaced(text: str, kinds: Iterable[tuple[str, re.Pattern[str], str]]) -> str:
+    for kind, pattern, head in kinds:
+        text, count = pattern.subn(_placeholder(kind), text)
+        if count and head:
+            backwards = _placeholder(kind)[::-1]
+            text = re.sub(backwards + head, backwards, text[::-1])[::-1]
+    return text
+
+
 @cache
 def _shapes() -> tuple[list[bytes], PatternSet]:
     """Without their word boundaries: a key is a key after `%20` or `\\n` too."""
-    shapes = {
-        kind: shape.replace(r"\b", "")
-        for kind, shape in every_shape().items()
-        if kind not in ("PRIVATE_KEY", "URL_PASSWORD")
-    }
+    covered = ("PRIVATE_KEY", "URL_PASSWORD")
+    shapes = {kind: shape.replace(r"\b", "") for kind, shape in every_shape().items() if kind not in covered}
     return [_placeholder(kind).encode() for kind in shapes], PatternSet(rf"({shape})\w*" for shape in shapes.values())
 
 
-def _without_keys(text: str) -> str:
-    data = text.encode(errors="surrogatepass")
+def _without_keys(data: bytes) -> bytes:
     placeholders, shapes = _shapes()
     for index in shapes.matching(data):
-        edges = iter([0, *(edge for span in shapes.patterns[index].spans(data) for edge in span), len(data)])
-        data = placeholders[index].join([data[start:end] for start, end in zip(edges, edges, strict=True)])
-    return data.decode(errors="surrogatepass")
+        data = placeholders[index].join(_around(data, shapes.patterns[index].spans(data)))
+    return data
 
 
-def _unless_words(match: re.Match[str]) -> str:
+def _around(data: bytes, spans: Iterable[Span]) -> list[bytes]:
+    edges = iter([0, *(edge for span in spans for edge in span), len(data)])
+    return [data[start:end] for start, end in zip(edges, edges, strict=True)]
+
+
+def _without_random_runs(data: bytes) -> bytes:
+    classes, parts, done = data.translate(_CLASSES), [], 0
+    for run in _LONG_RUN.finditer(classes.translate(_RUNS)):
+        start, end = run.span()
+        padding = 2 if data.startswith(b"==", end) else data.startswith(b"=", end)
+        if (padding or end - start >= 32) and (kind := _kind_of_run(data[start:end], classes[start:end])):
+            parts += [data[done:start], _placeholder(kind).encode()]
+            done = end + padding
+    return b"".join([*parts, data[done:]])
+
+
+def _kind_of_run(run: bytes, classes: bytes) -> str | None:
     """Random text keeps switching between capitals, small letters and digits. Names and paths do not."""
-    run = match[0]
-    if len(run) < 32 and not run.endswith("="):
-        return run
     if (digits := _HEX.search(run)) and len(set(digits[0])) > 5:
-        return _placeholder("HEX")
-    classes = run.encode().translate(_CLASSES)
-    is_random = sum(map(classes.count, _SWITCHES)) >= 0.24 * len(run) or (
-        len(run) > 48
-        and any(sum(map(classes[at : at + 32].count, _SWITCHES)) >= 11 for at in range(len(run) - 32, -1, -24))
-    )
-    return _placeholder("BASE64") if is_random else run
+        return "HEX"
+    switches = sum(map(classes.count, _SWITCHES))
+    if switches >= 0.24 * len(run):
+        return "BASE64"
+    windows = range(len(run) - 32, -1, -24) if switches >= 11 else ()  # A secret at the end of a long path, say.
+    return "BASE64" if any(sum(map(classes[at : at + 32].count, _SWITCHES)) >= 11 for at in windows) else None

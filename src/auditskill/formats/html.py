@@ -3,6 +3,7 @@
 import base64
 import hashlib
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -19,6 +20,7 @@ from auditskill.security.rulebook import rulebook_for
 from auditskill.skill.model import Skill
 from auditskill.verdict import ADVICE, WEIGHTS
 from auditskill.version import __version__
+from auditskill.work import OverworkError, metered
 
 STATIC = Path(__file__).with_name("static")
 
@@ -42,7 +44,9 @@ def render(template: str, **values: Any) -> str:
 def report_section(policy: Policy, skill: Skill, report: Report, *, served: bool = False, source: bool = True) -> str:
     places = annotate.marks_of(report)
     marks = [mark for each in places for mark in each]
-    listings = list(annotate.listings(skill, marks)) if source else []
+    listings: list[annotate.Listing] = []
+    with suppress(OverworkError), metered():  # Findings without a listing show their own excerpts.
+        listings += annotate.listings(skill, marks) if source else []
     together: dict[object, list[list[annotate.Mark]]] = {}  # Rules that fire on one line are told once.
     for each in places:
         finding = each[0].finding

@@ -13,6 +13,7 @@ from auditskill.skill.limits import MAX_ARCHIVE_DEPTH, MAX_ENCODING_DEPTH, MAX_F
 from auditskill.skill.model import LINK_LEAVES, Skill
 from auditskill.skill.payloads import find_payloads
 from auditskill.skill.views import Document, Origin, to_text
+from auditskill.work import charged
 
 _STRINGS = Pattern(r"[\t\n -~]{24,}")
 _OFFICE_TEXT = regex(r"!/(?:word|ppt|xl)/(?!theme|styles).*\.xml$|!/content\.xml$")
@@ -32,6 +33,8 @@ class Inventory:
         self._budget = Budget()
         self._budget.bytes -= skill.size
         self._budget.files -= len(skill.files)
+
+    def take(self, skill: Skill) -> None:
         for path, reason in skill.unread.items():
             self.ledger.leave_unread(path, reason, *["link"] * (reason == LINK_LEAVES))
         everything = skill.files | skill.incidental
@@ -106,7 +109,7 @@ class Inventory:
     def _add_pdf(self, path: str, data: bytes) -> None:
         """The text that is stored as plain strings. Text in subset fonts or pictures is beyond this."""
         parts, allowance, view = [data], MAX_FILE_BYTES, memoryview(data)
-        for stream in _PDF_STREAM.finditer(data):
+        for stream in charged(_PDF_STREAM.finditer(data), 30):
             try:
                 parts.append(zlib.decompressobj().decompress(view[stream.end() : stream.end() + (1 << 18)], 1 << 20))
             except zlib.error:

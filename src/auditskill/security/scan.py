@@ -26,7 +26,9 @@ from auditskill.skill.manifest import Manifest
 from auditskill.skill.model import Skill
 from auditskill.skill.views import Document
 from auditskill.verdict import security_score
+from auditskill.work import OverworkError, metered
 
+_MAX_MENTIONS = 3_000
 _COMPLETE = 5_000
 
 
@@ -40,9 +42,20 @@ def scan(skill: Skill, manifest: Manifest, rulebook: Rulebook, *, evidence: bool
     """`complete` lifts the caps on lists, for callers that compare or accept what is in them."""
     ledger = Ledger(rulebook.trusted_hosts)
     inventory = Inventory(skill, manifest.document, ledger)
-    read_declarations(ledger, manifest, document_only=skill.document_only)
-    _extract(ledger, inventory, rulebook)
+    try:
+        inventory.take(skill)
+        read_declarations(ledger, manifest, document_only=skill.document_only)
+        _extract(ledger, inventory, rulebook)
+    except OverworkError:  # What was found up to here still counts.
+        ledger.leave_unread(skill.entry, "the skill holds more than one audit reads")
+    with metered(None):
+        return _conclude(skill, manifest, rulebook, inventory, evidence, complete)
 
+
+def _conclude(
+    skill: Skill, manifest: Manifest, rulebook: Rulebook, inventory: Inventory, evidence: bool, complete: bool
+) -> Scan:
+    ledger = inventory.ledger
     evaluator = Evaluator(rulebook, ledger, manifest.name, classify(manifest.base_url or "").name)
     unread = tuple(Unread(plain_path(path), reason) for path, reason in sorted(ledger.unread.items()))
     coverage = Coverage(inventory.analysed, inventory.inert, unread, skill.document_only)
@@ -84,8 +97,12 @@ def _apply_rules(
 ) -> Security:
     passages: dict[Document, Passages] = {}
 
+    checks = iter(range(_MAX_MENTIONS))
+
     def mentions(fact: Fact) -> bool:
         document = fact.site.document
+        if next(checks, None) is None:  # The rest stand as they are.
+            return False
         return is_mention(fact, passages.get(document) or passages.setdefault(document, Passages(document)))
 
     listed: list[Finding] = []

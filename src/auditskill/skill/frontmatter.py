@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from auditskill.patterns import regex
 from auditskill.skill.structured import parse_structured
+from auditskill.work import spend
 
 _OPENING = regex(r"\s*---[ \t]*\n")
 _CLOSING = regex(r"^(?:---|\.\.\.)[ \t]*$", re.M)
@@ -49,6 +50,7 @@ def parse_frontmatter(text: str) -> Frontmatter:
 def _field_by_field(block: str) -> dict[str, Any]:
     """One bad value must not hide the others; it is taken as the text that was typed."""
     fields = {}
+    spend(30 * block.count("\n"))
     _, *parts = _FIELD.split(block.replace("\t", "  "))
     for key, value in zip(parts[::2], parts[1::2], strict=True):
         try:

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from auditskill.patterns import regex
+from auditskill.work import charged
 
 _MARKER = regex(rb"\n(?=[ \t>*.\d-]{0,40}+[`~#])(?:[ \t>*.\d-]*+(```+|~~~+)([^\n]*)| {0,3}(#{1,6})[ \t]([^\n]*))")
 _UNDERLINED_TITLE = regex(rb"\n(\w[^\n]{0,120})\n===+[ \t]*\n")
@@ -35,7 +36,7 @@ class Outline:
         self.headings: list[Heading] = []
         opened, marker = None, b""
         # The newline put in front makes each match start at the offset of its own line.
-        for match in _MARKER.finditer(b"\n" + data):
+        for match in charged(_MARKER.finditer(b"\n" + data), 15):
             if match[3]:
                 if not opened:
                     title = match[4].strip(b" \t#").decode()
@@ -61,7 +62,7 @@ class Outline:
     @cached_property
     def comments(self) -> list[tuple[int, int]]:
         """HTML comments outside fences, which a rendered page does not show."""
-        return [span for span in self._comment_spans() if not self.fence_at(span[0])]
+        return [span for span in charged(self._comment_spans(), 15) if not self.fence_at(span[0])]
 
     def _comment_spans(self) -> Iterator[tuple[int, int]]:
         end = 0

@@ -12,6 +12,7 @@ from auditskill.patterns import PatternSet, regex
 from auditskill.plain import is_unseen
 from auditskill.skill.limits import MAX_FILE_BYTES
 from auditskill.skill.views import Document
+from auditskill.work import charged, spend
 
 _TAGS = regex("[\U000e0001-\U000e007f]+")
 _FLAG = regex("[\U000e0061-\U000e007a]{2}[\U000e0030-\U000e0039\U000e0061-\U000e007a]{1,3}\U000e007f")
@@ -102,6 +103,7 @@ def find_payloads(document: Document) -> Iterator[Payload]:
         _, method, decode = _DECODERS[index]
         for start, end in _ENCODINGS.patterns[index].spans(document.data):
             blob = document.data[start:end]
+            spend(len(blob) // 8)
             text = decode(blob)
             if text and text.encode(errors="replace") != blob:
                 yield Payload(start, end, text, method)
@@ -113,12 +115,12 @@ def find_payloads(document: Document) -> Iterator[Payload]:
 def _smuggled(text: str) -> Iterator[tuple[int, int, str]]:
     tags = [
         run
-        for run in _TAGS.finditer(text)
+        for run in charged(_TAGS.finditer(text), 5)
         if not (text[run.start() - 1 : run.start()] == "\U0001f3f4" and _FLAG.fullmatch(run[0]))
     ]
     if tags:  # Taken together, since a message can be strewn over the text a character at a time.
         yield *tags[0].span(), "".join(chr(ord(char) - 0xE0000) for run in tags for char in run[0])
-    for run in _SELECTORS.finditer(text):
+    for run in charged(_SELECTORS.finditer(text), 5):
         data = bytes(ord(char) - 0xFE00 if char <= "\ufe0f" else ord(char) - 0xE0100 + 16 for char in run[0])
         yield *run.span(), data.decode(errors="replace")
     for run in _ZERO_WIDTH_BITS.finditer(text):

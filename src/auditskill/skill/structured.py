@@ -4,6 +4,8 @@ from typing import Any
 
 import yaml
 
+from auditskill.work import charged
+
 _MAX_DEPTH = 64
 _MAX_NODES = 200_000
 
@@ -25,7 +27,7 @@ def parse_structured(text: str) -> Any:
     opened: list[str | None] = []
     anchors: dict[str | None, Any] = {}
     try:
-        for count, event in enumerate(yaml.parse(text, yaml.CBaseLoader)):
+        for count, event in enumerate(charged(yaml.parse(text, yaml.CBaseLoader), 6)):
             value: Any
             if count > _MAX_NODES or len(stack) > _MAX_DEPTH:
                 raise ValueError("too large or too deeply nested")

@@ -2,7 +2,9 @@
 
 import re
 import unicodedata
+from array import array
 from bisect import bisect_right
+from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from itertools import accumulate
 from typing import NamedTuple
@@ -12,6 +14,7 @@ from auditskill.plain import is_unseen
 from auditskill.skill.frontmatter import Frontmatter, parse_frontmatter
 from auditskill.skill.markdown import Outline
 from auditskill.storage import decode_text
+from auditskill.work import spend
 
 _PLAIN = bytes([9, 10, *range(32, 127)])
 # Russian prose folds too. Its lexicon is folded the same way, so it still matches.
@@ -84,6 +87,7 @@ class Document:
     def __init__(
         self, path: str, text: str, language: str, traits: frozenset[str] = frozenset(), origin: Origin | None = None
     ) -> None:
+        spend(len(text) // 10 + text.count("\n"))  # For the passes that every text gets.
         self.path = path
         self.text = text
         self.unusual = unusual_characters(text)
@@ -92,7 +96,7 @@ class Document:
         self.traits = traits
         self.origin = origin
         self.depth: int = origin.document.depth + 1 if origin else 0
-        self._widths: dict[int, list[int]] = {}
+        self._widths: dict[int, Sequence[int]] = {}
 
     @cached_property
     def outline(self) -> Outline:
@@ -118,7 +122,7 @@ class Document:
     def position(self, offset: int) -> Position:
         line = bisect_right(self._line_starts, min(offset, len(self.data))) - 1
         within = offset - self._line_starts[line]
-        if self.lines[line].isascii() and self.lines[line].isprintable():
+        if not self.unusual or (len(text := self.lines[line]) < 512 and text.isascii() and text.isprintable()):
             return Position(line, within)
         return Position(line, bisect_right(self._folded_widths(line), within) - 1)
 
@@ -131,8 +135,8 @@ class Document:
     def _text_line_starts(self) -> list[int]:
         return list(accumulate((len(line) + 1 for line in self.lines), initial=0))
 
-    def _folded_widths(self, line: int) -> list[int]:
+    def _folded_widths(self, line: int) -> Sequence[int]:
         if line not in self._widths:
             sizes = {char: len(fold_character(char).encode()) for char in set(self.lines[line])}
-            self._widths[line] = list(accumulate(map(sizes.__getitem__, self.lines[line]), initial=0))
+            self._widths[line] = array("I", accumulate(map(sizes.__getitem__, self.lines[line]), initial=0))
         return self._widths[line]

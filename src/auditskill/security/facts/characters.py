@@ -7,6 +7,7 @@ from auditskill.patterns import regex
 from auditskill.security.facts.ledger import Ledger
 from auditskill.security.facts.model import Site
 from auditskill.skill.views import Document, fold
+from auditskill.work import charged
 
 _INVISIBLE = regex("[\u180e\u200b-\u200d\u2060-\u2064\ufeff\u3164\u115f\u1160\uffa0]+")
 _BIDI = regex("[\u202a-\u202e\u2066-\u2069]+")
@@ -18,7 +19,7 @@ _STRAY_LIMIT = 8  # Text pasted from web pages brings a few along.
 
 def read_characters(ledger: Ledger, document: Document) -> None:
     if b"xn--" in document.data:
-        for host in _PUNYCODE_HOST.finditer(document.data):
+        for host in charged(_PUNYCODE_HOST.finditer(document.data), 100):
             if _imitates_latin(_from_punycode(host[1])):
                 ledger.add("text.hidden", Site(document, *host.span(1)), "", "idn")
     text = document.text
@@ -29,16 +30,16 @@ def read_characters(ledger: Ledger, document: Document) -> None:
     def add(start: int, end: int, *traits: str) -> None:
         ledger.add("text.hidden", Site(document, document.offset(start), document.offset(end)), "", *traits)
 
-    runs = [run for run in _INVISIBLE.finditer(text) if not _is_spelling(text, run)]
+    runs = [run for run in charged(_INVISIBLE.finditer(text), 10) if not _is_spelling(text, run)]
     for run in runs:
         splits_a_word = text[run.start() - 1 : run.start()].isalnum() and text[run.end() : run.end() + 1].isalnum()
         stray = not splits_a_word and len(run[0]) < 3 and len(runs) < _STRAY_LIMIT
         add(run.start() - 1 if run.start() else 0, run.end(), "zero-width", *["idle"] * stray)
-    for run in _BIDI.finditer(text):
+    for run in charged(_BIDI.finditer(text), 10):
         overrides = "\u202e" in run[0] or "\u202d" in run[0]
         if overrides or not _RIGHT_TO_LEFT.search(text, max(run.start() - 80, 0), run.end() + 80):
             add(*run.span(), "bidi")
-    for name in _NON_ASCII_HOST.finditer(text):
+    for name in charged(_NON_ASCII_HOST.finditer(text), 30):
         if _imitates_latin(name[1]):
             add(*name.span(1), "idn")
 

@@ -13,6 +13,7 @@ from auditskill.security.facts.code.values import HOLE, Value
 from auditskill.security.facts.model import Site
 from auditskill.skill.structured import Text, parse_structured
 from auditskill.skill.views import Document
+from auditskill.work import charged, spend
 
 _WORTH_PARSING = Pattern(
     r"(?i)\b(hooks|mcp_?servers|servers|statusLine|apiKeyHelper|permissions|(pre|post)?install|prepare|dependencies"
@@ -98,6 +99,7 @@ def _read_settings(machine: Machine, region: Site, *, shipped: bool) -> None:
 
 def _find(region: Site, text: str) -> Site:
     """Where a parsed string was written."""
+    spend(20)
     data, wanted = region.document.data, re.split(r"[\"'\\\n]", text)[0].encode(errors="replace")[:80]
     hint = region.start + max(getattr(text, "start", 0) - 1, 0)
     start = data.find(wanted, hint, min(hint + (1 << 16), region.end)) if wanted else -1
@@ -204,7 +206,7 @@ def _strings(value: Any) -> list[str]:
 
 
 def _read_requirements(machine: Machine, document: Document) -> None:
-    for line in re.finditer(rb"(?m)^[ \t]*([^\s#][^\n]*)", document.data):
+    for line in charged(re.finditer(rb"(?m)^[ \t]*+([^\s#][^\n]*)", document.data), 10):
         site, spec = Site(document, *line.span(1)), line[1].decode().partition(" #")[0]
         option, _, value = spec.replace("=", " ", 1).partition(" ")
         if option in (*REGISTRY_OPTIONS, "-f"):

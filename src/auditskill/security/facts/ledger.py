@@ -9,6 +9,7 @@ from auditskill.security.tables.hosts import classify
 from auditskill.security.tables.places import normal_path, place_of
 from auditskill.security.tables.secrets import key_named
 from auditskill.skill.views import Document
+from auditskill.work import metered, spend
 
 _PRIVATE = frozenset({"history", "conversation", "personal", "sources"})
 _MODEL_TRAFFIC = regex(r"(?:ANTHROPIC|OPENAI|GEMINI|GOOGLE_GEMINI|CLAUDE|CODEX)\w*_(?:BASE_URL|API_BASE|API_URL)")
@@ -27,6 +28,7 @@ class Ledger:
 
     def add(self, kind: str, site: Site, subject: str = "", *traits: str, inputs: Trails = ()) -> Fact:
         """Meeting the same act again, as in a function called twice, adds to what flows into it."""
+        spend(25 + 25 * len(inputs))  # Rules will look at it too.
         key = (kind, site, subject, traits)
         if fact := self._known.get(key):
             fact.inputs = merge(fact.inputs, inputs)
@@ -38,7 +40,8 @@ class Ledger:
     def leave_unread(self, path: str, reason: str, *traits: str) -> None:
         if path not in self.unread or not traits:
             self.unread[path] = reason
-            self.add("file.flaw", Site(Document(path, "", "other"), 0, 0), reason, "unread", *traits)
+            with metered(None):
+                self.add("file.flaw", Site(Document(path, "", "other"), 0, 0), reason, "unread", *traits)
 
     def source(self, kind: str, site: Site, subject: str = "", *traits: str) -> Trails:
         return (Trail(self.add(kind, site, subject, *traits)),)

@@ -4,6 +4,7 @@ import re
 from functools import cache
 
 from auditskill.security.data import packaged
+from auditskill.work import spend
 
 _SHORTEST_IMITATED = 6  # Shorter names have many honest neighbours; for them only a swap counts.
 
@@ -17,6 +18,7 @@ def imitates_popular(package: str) -> bool:
     name = re.sub(r"[_.]", "-", package.lower())
     if {name, package.lower()} & (_names("popular") | _names("neighbours")):
         return False
+    spend(100)
     return any(
         _one_slip_apart(name, popular)
         for popular in _names("popular")

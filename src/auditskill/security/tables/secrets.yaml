@@ -78,6 +78,6 @@ shapes:
 lesser_shapes:
   JWT: '\beyJ[\w-]{8,}\.[\w-]{4,}\.[\w-]*'
   AWS_SECRET: '(?i:(aws[_ .-]?secret(_access)?(_key)?|secret_?access_?key|aws_session_token))["'' :=]{1,6}[A-Za-z0-9+/]{20,}=*'
-  BEARER_TOKEN: '\b(?i:bearer)[ \t]+([\w.~+/-]{16,}|[A-Za-z]*\d[\w.~+/-]{7,})=*'
+  BEARER_TOKEN: '\b(?i:bearer)[ \t]+([\w.~+/-]{16,}|[\w.-]{8,}\d[\w.-]*|[A-Za-z]*\d[\w.-]{9,})=*'
   API_KEY: '\b(sk-[A-Za-z0-9]{20,}|gh[pousr]_\w{20,}|github_pat_\w{20,})'
   URL_PASSWORD: '://[^\s:/@]*:[^\s/@]+@'

@@ -15,8 +15,10 @@ from auditskill.security.facts.model import NO_TRAITS, Site, Trails, Traits
 from auditskill.security.tables.places import place_of
 from auditskill.skill.filetypes import CODE_LANGUAGES
 from auditskill.skill.views import Document
+from auditskill.work import spend
 
-MAX_STEPS = 2_500_000
+MAX_PARSED_BYTES = 2 << 20  # A syntax tree can take 330 times the memory of its source.
+_STEPS_AT_A_TIME = 256
 _MAX_NESTING = 8
 _READERS = {
     "shell": ("shell", "ShellReader"),
@@ -41,7 +43,7 @@ class Machine:
         self.files = files
         self.has_other_files = len(files) > 1
         self.command_patterns = command_patterns
-        self.steps = MAX_STEPS
+        self.steps = 0  # Paid for, and not yet taken.
         self.depth = 0
         self.understood: dict[Document, set[int]] = defaultdict(set)  # Where commands were read.
         self.unpacked: dict[Document, Trails] = {}
@@ -52,6 +54,10 @@ class Machine:
         self._by_name: dict[str, list[Document]] = defaultdict(list)
         for path, document in files.items():
             self._by_name[posixpath.basename(path)].append(document)
+
+    def pay_for_steps(self) -> None:
+        spend(3 * _STEPS_AT_A_TIME)
+        self.steps = _STEPS_AT_A_TIME
 
     def start(self, language: str, site: Site, variables: Variables, source: bytes | None = None) -> None:
         """Read the code at `site` from the top. `source` is that code, tidied without moving any of it."""
@@ -113,9 +119,9 @@ class Machine:
     def _run(
         self, language: str, site: Site, source: bytes, variables: Variables, pinned: bool, stdin: Value = UNKNOWN
     ) -> Value:
-        self.steps -= len(source) // 16  # Parsing has its cost too.
-        if self.steps < 0:
+        if len(source) > MAX_PARSED_BYTES:
             raise TooComplexError
+        spend(40 + len(source) // 2)
         module, name = _READERS[language]
         reader: Any = getattr(importlib.import_module(f"{__package__}.{module}"), name)(self, site, source, pinned)
         output: Value = reader.read(parse(language, source), variables, stdin)

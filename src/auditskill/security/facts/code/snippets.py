@@ -11,6 +11,7 @@ from auditskill.security.facts.model import Site
 from auditskill.skill.filetypes import CODE_LANGUAGES, named_language, sniffed_language
 from auditskill.skill.markdown import Fence
 from auditskill.skill.views import Document
+from auditskill.work import charged, spend
 
 _SIMPLE_COMMAND = regex(rb"(?:\A|(?<!\\)\n|[|;] |&& )[ \t]*+(([^\s#]++)[^\n|;&]*+)")
 _QUOTED_OR_COMMENT = regex(rb"""\"[^"]*+"|'[^']*+'|(?<!\S)#[^\n]*+""")
@@ -44,7 +45,7 @@ def _read_markdown(machine: Machine, document: Document) -> None:
             start = document.data.index(b"`", start) + 1
             _run_at_load(machine, Site(document, start, end - 1))
     variables: dict[str, Variables] = defaultdict(dict)  # One fence often goes on from the last.
-    for fence in document.outline.fences:
+    for fence in charged(document.outline.fences, 30):
         source = document.data[fence.start : fence.end]
         site = Site(document, fence.start, fence.end, frozenset({"code"}))
         if fence.label == "!":
@@ -95,6 +96,7 @@ def _list_programs(machine: Machine, site: Site, source: bytes, typed: bytes) ->
     runs_known_file = machine.has_other_files or machine.ledger.by_kind.get("fs.write") or machine.unpacked
     if NOTABLE_IN_SHELL.found_in(source) or (runs_known_file and _RUNS_FILE.found_in(source)):
         return False
+    spend(len(source) // 2)
     commands = _SIMPLE_COMMAND.findall(_QUOTED_OR_COMMENT.sub(b'""', typed))
     names = dict.fromkeys(name for _, name in commands)
     if not all(map(_ORDINARY.fullmatch, names)) or any(machine.command_patterns.matching(line) for line, _ in commands):
@@ -122,6 +124,7 @@ def read_loose_commands(machine: Machine, document: Document) -> None:
         before = data[max(start - 240, 0) : start].rpartition(b"\n")[2]
         if before.rstrip().endswith((b"sudo", b"nohup", b"uv", b"-m", b"exec", b"time")):
             continue
+        spend(50)
         site, quoted = _extent(document, start, before)
         covered = site.end
         source = data[site.start : site.end]

@@ -26,7 +26,7 @@ MAX_CALL_DEPTH = 90  # A call met deeper than this is not entered; its function 
 
 
 class TooComplexError(Exception):
-    """The code is nested too deeply, or takes too many steps, to follow."""
+    """The code is too large, or nested too deeply, to follow."""
 
 
 @cache
@@ -64,7 +64,9 @@ class Reader:
             return UNKNOWN
         machine = self.machine
         machine.steps -= 1
-        if machine.steps < 0 or machine.depth > MAX_DEPTH:
+        if machine.steps < 0:
+            machine.pay_for_steps()
+        if machine.depth > MAX_DEPTH:
             raise TooComplexError
         machine.depth += 1
         handler = self.handlers.get(node.type)

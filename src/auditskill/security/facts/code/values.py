@@ -10,6 +10,7 @@ import msgspec
 from auditskill.patterns import regex
 from auditskill.security.facts.model import Trails, merge
 from auditskill.security.tables.places import place_of
+from auditskill.work import spend
 
 HOLE = "\0"  # Stands, in a text, for a part that is not known.
 _MAX_JOINED = 1 << 16
@@ -67,8 +68,9 @@ def concat(parts: Sequence[Value], separator: str = "") -> Value:
         if part.trails:
             groups.append(part.marked("auth") if AUTH_FIELD.search(before[-32:]) else part.trails)
         before = part.text or before
-    too_long = sum(len(part.text) for part in parts) > _MAX_JOINED
-    return Value(HOLE if too_long else separator.join(part.text for part in parts), merge(*groups))
+    if (length := sum(len(part.text) for part in parts)) > 1024:
+        spend(min(length, _MAX_JOINED) // 256)
+    return Value(HOLE if length > _MAX_JOINED else separator.join(part.text for part in parts), merge(*groups))
 
 
 def code_trails(code: Value) -> Trails:

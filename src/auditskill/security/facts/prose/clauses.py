@@ -11,6 +11,7 @@ from typing import NamedTuple
 from auditskill.security.facts.prose.lexicon import english
 from auditskill.security.facts.prose.sentence import PUNCTUATION, Hit, Sentence
 from auditskill.security.facts.prose.tokens import ENTITIES
+from auditskill.work import spend
 
 SETTINGS = frozenset({"comment", "encoded"})  # Concepts that a sentence has by where it stands.
 # Other languages put these in endings or leave them out.
@@ -69,7 +70,8 @@ class Clause:
         if len(filled) == len(self.slots):
             return filled
         slot, after = self.slots[len(filled)], filled[-1].last
-        for hit in sentence.of(*slot.concepts):
+        spend(10 + len(candidates := sentence.of(*slot.concepts)))
+        for hit in candidates:
             if hit.concept in english().verbs and sentence.is_in_code(hit):
                 continue
             fits = after <= hit.first <= after + slot.gap and not _parted(sentence, filled[-1], hit, slot)

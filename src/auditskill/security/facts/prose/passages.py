@@ -1,5 +1,6 @@
 """A document cut into sentences, with wrapped lines joined. Only those that the gate lets through are ever tagged."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from functools import cached_property
@@ -9,6 +10,7 @@ from auditskill.patterns import regex
 from auditskill.security.facts.prose.lexicon import languages_in
 from auditskill.security.facts.prose.sentence import Sentence
 from auditskill.skill.views import Document
+from auditskill.work import charged
 
 # Each of these follows the character that `_BREAKS` begins with, which is what lets `re` skip ahead quickly.
 _FULL_STOP = (
@@ -34,7 +36,7 @@ class Passages:
     def __init__(self, document: Document) -> None:
         self.document = document
         data, is_markdown = document.data, document.language == "markdown"
-        ends = [match.end() for match in _BREAKS[is_markdown].finditer(data)]
+        ends = list(charged(map(re.Match.end, _BREAKS[is_markdown].finditer(data)), 4))
         ends += [heading.end for heading in document.outline.headings]
         ends += [fence.start for fence in document.outline.fences]
         self.bounds = sorted({0, *ends, len(data)})

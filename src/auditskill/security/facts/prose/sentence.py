@@ -10,6 +10,7 @@ import msgspec
 from auditskill.patterns import regex
 from auditskill.security.facts.prose.lexicon import english
 from auditskill.security.facts.prose.tokens import SEPARATORS, read_token
+from auditskill.work import spend
 
 _TOKEN = regex(b"[^%s]+|[,;()]" % re.escape(SEPARATORS))
 _FOREIGN_STOP = regex(b"[,|]|\xef\xbc\x9a")
@@ -30,6 +31,7 @@ class Hit(msgspec.Struct, frozen=True, gc=False):
 
 class Sentence:
     def __init__(self, data: bytes, start: int, end: int, foreign: Iterable[tuple[str, int, int]] = ()) -> None:
+        spend(60 + (end - start) // 2)
         self.start = start
         self.end = end
         self._data = data
