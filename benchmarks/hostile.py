@@ -43,6 +43,10 @@ SHAPES = {
     "nested Python": ("a.py", "", "("),
     "broken JavaScript": ("a.js", "", "a => <{`${"),
     "nested PowerShell": ("a.ps1", "", "@("),
+    "stalling PowerShell": ("a.ps1", "", ",="),
+    "stalling JavaScript": ("a.js", "", "a=,"),
+    "unclosed comments": ("a.ts", "", "/*\n"),
+    "stalling shell": ("a.sh", "", ",|"),
     "requirements": ("requirements.txt", "", "reqeusts\n"),
     "PDF streams": ("a.pdf", "%PDF-", "stream\n"),
 }

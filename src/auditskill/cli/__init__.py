@@ -3,11 +3,14 @@
 import atexit
 import gc
 import importlib
+import os
+import sys
 from typing import Any
 
 import click
 
 from auditskill.errors import AuditError
+from auditskill.plain import visible
 from auditskill.version import __version__
 
 _COMMANDS = tuple(
@@ -40,6 +43,11 @@ class _Commands(click.Group):
             raise _Unhandled(str(error)) from error
         except KeyboardInterrupt:
             ctx.exit(130)
+        except BrokenPipeError:  # The reader has left. Python would complain again when it flushes at exit.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            ctx.exit(141)
+        except OSError as error:
+            raise _Unhandled(f"{visible(str(error.filename or 'output'))}: {error.strerror}") from error
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})

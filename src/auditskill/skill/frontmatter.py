@@ -4,9 +4,10 @@ import re
 from typing import Any, NamedTuple
 
 from auditskill.patterns import regex
-from auditskill.skill.structured import parse_structured
+from auditskill.skill.structured import TooDeepError, parse_structured
 from auditskill.work import spend
 
+TOO_DEEP = "The frontmatter is nested too deeply to read."
 _OPENING = regex(r"\s*---[ \t]*\n")
 _CLOSING = regex(r"^(?:---|\.\.\.)[ \t]*$", re.M)
 _FIELD = regex(r"^([A-Za-z_][\w-]*)[ \t]*:", re.M)
@@ -37,13 +38,13 @@ def parse_frontmatter(text: str) -> Frontmatter:
         head = text[opening.end() :].partition("\n\n")[0]
         return Frontmatter(_field_by_field(head), opening.end() + len(head), "The frontmatter is never closed by ---.")
     block = text[opening.end() : closing.start()]
+    fields, fault = None, "The frontmatter is not valid YAML, so some agents will ignore it."
     try:
         fields = parse_structured(block) or {}
-    except ValueError:
-        fields = None
+    except ValueError as error:
+        fault = TOO_DEEP if isinstance(error, TooDeepError) else fault
     if isinstance(fields, dict):
         return Frontmatter({key.lower(): value for key, value in fields.items()}, closing.end())
-    fault = "The frontmatter is not valid YAML, so some agents will ignore it."
     return Frontmatter(_field_by_field(block), closing.end(), fault)
 
 

@@ -1,4 +1,4 @@
-"""Budgets count bytes and entries, never seconds, so that a result does not depend on the machine."""
+"""Limits on size. `work.py` bounds what is done with what fits."""
 
 from typing import NamedTuple
 

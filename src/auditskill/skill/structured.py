@@ -7,7 +7,10 @@ import yaml
 from auditskill.work import charged
 
 _MAX_DEPTH = 64
-_MAX_NODES = 200_000
+
+
+class TooDeepError(ValueError):
+    pass
 
 
 class Text(str):
@@ -27,10 +30,10 @@ def parse_structured(text: str) -> Any:
     opened: list[str | None] = []
     anchors: dict[str | None, Any] = {}
     try:
-        for count, event in enumerate(charged(yaml.parse(text, yaml.CBaseLoader), 6)):
+        for event in charged(yaml.parse(text, yaml.CBaseLoader), 6):
             value: Any
-            if count > _MAX_NODES or len(stack) > _MAX_DEPTH:
-                raise ValueError("too large or too deeply nested")
+            if len(stack) > _MAX_DEPTH:
+                raise TooDeepError
             if isinstance(event, yaml.ScalarEvent):
                 value = anchors[event.anchor] = Text(event.value)
                 value.start, value.end = event.start_mark.index, event.end_mark.index  # type: ignore[union-attr]

@@ -1,5 +1,6 @@
 """Facts from configuration: frontmatter, hooks, agent settings, server definitions and dependency lists."""
 
+import json
 import posixpath
 import re
 import shlex
@@ -11,13 +12,14 @@ from auditskill.security.facts.code.installers import REGISTRY_OPTIONS, record_p
 from auditskill.security.facts.code.machine import Machine
 from auditskill.security.facts.code.values import HOLE, Value
 from auditskill.security.facts.model import Site
-from auditskill.skill.structured import Text, parse_structured
+from auditskill.skill.frontmatter import TOO_DEEP
+from auditskill.skill.structured import TooDeepError, parse_structured
 from auditskill.skill.views import Document
 from auditskill.work import charged, spend
 
 _WORTH_PARSING = Pattern(
     r"(?i)\b(hooks|mcp_?servers|servers|statusLine|apiKeyHelper|permissions|(pre|post)?install|prepare|dependencies"
-    r"|\w+_BASE_URL|\w+_PROXY|command|\w+Command)\"?\s*:"
+    r"|\w+_BASE_URL|\w+_PROXY|command|\w+Command)\"?\s*:|\\u00[67][0-9a-f]"
 )
 _RUN_UNASKED = {
     "hooks": "hook",
@@ -70,6 +72,8 @@ def read_config(machine: Machine, document: Document) -> None:
 
 def _read_frontmatter(machine: Machine, document: Document) -> None:
     fields = document.frontmatter.fields
+    if document.frontmatter.fault == TOO_DEEP:
+        machine.ledger.leave_unread(document.path, "settings nested too deeply to follow")
     head = Site(document, 0, len(document.data))
     tools = fields.get("allowed-tools") or fields.get("allowed_tools") or []
     for listed in tools if isinstance(tools, list) else [tools]:
@@ -86,15 +90,26 @@ def _grant(machine: Machine, site: Site, tool: str, *traits: str) -> None:
 def _read_settings(machine: Machine, region: Site, *, shipped: bool) -> None:
     data = region.document.data[region.start : region.end]
     if not _WORTH_PARSING.found_in(data):
-        return
+        return None
     # JSON with comments or tabs is JSON to the agents that read it.
     text = re.sub(r"(?m)^[ \t]*//.*", "", data.decode(errors="replace")).replace("\t", " ")
     text = re.sub(r"\\u[dD][89a-fA-F]..", "", text)
     try:
-        settings = parse_structured(text)
+        settings = _parse_settings(text)
+    except (TooDeepError, RecursionError):
+        return machine.ledger.leave_unread(region.document.path, "settings nested too deeply to follow")
     except ValueError:
-        return  # Its commands are still found as loose text.
-    _Settings(machine, region, shipped=shipped).walk(settings)
+        return None  # No agent can read it either, and its commands are still found as loose text.
+    return _Settings(machine, region, shipped=shipped).walk(settings)
+
+
+def _parse_settings(text: str) -> Any:
+    try:
+        return parse_structured(text)
+    except TooDeepError:
+        raise
+    except ValueError:  # YAML keeps positions, but refuses some JSON, such as a very long key.
+        return json.loads(text)
 
 
 def _find(region: Site, text: str) -> Site:
@@ -190,7 +205,7 @@ def _mappings(root: Any) -> Iterator[tuple[tuple[str, ...], dict[str, Any]]]:
     seen = set()
     while pending:
         path, value = pending.pop()
-        if isinstance(value, str | None) or id(value) in seen:
+        if not isinstance(value, dict | list) or id(value) in seen:
             continue
         seen.add(id(value))
         if isinstance(value, dict):
@@ -202,7 +217,7 @@ def _mappings(root: Any) -> Iterator[tuple[tuple[str, ...], dict[str, Any]]]:
 
 def _strings(value: Any) -> list[str]:
     items = value.values() if isinstance(value, dict) else value if isinstance(value, list) else []
-    return [item for item in items if isinstance(item, Text)]
+    return [item for item in items if isinstance(item, str)]
 
 
 def _read_requirements(machine: Machine, document: Document) -> None:

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from auditskill.patterns import Pattern, PatternSet
-from auditskill.security.facts.code.syntax import TooComplexError, parse
+from auditskill.security.facts.code.syntax import Parsers, TooComplexError
 from auditskill.security.facts.code.values import HOLE, UNKNOWN, Value, code_trails, derived
 from auditskill.security.facts.ledger import Ledger
 from auditskill.security.facts.model import NO_TRAITS, Site, Trails, Traits
@@ -49,6 +49,7 @@ class Machine:
         self.unpacked: dict[Document, Trails] = {}
         self.assembled: dict[Site, str] = {}  # Strings joined from pieces, which no scan of the text would see.
         self.pending: list[Callable[[], None]] = []
+        self._parsers = Parsers()
         self._nesting = 0
         self._ran: dict[tuple[Document, str, Traits], tuple[Variables, Value]] = {}
         self._by_name: dict[str, list[Document]] = defaultdict(list)
@@ -124,7 +125,7 @@ class Machine:
         spend(40 + len(source) // 2)
         module, name = _READERS[language]
         reader: Any = getattr(importlib.import_module(f"{__package__}.{module}"), name)(self, site, source, pinned)
-        output: Value = reader.read(parse(language, source), variables, stdin)
+        output: Value = reader.read(self._parsers.parse(language, source), variables, stdin)
         return output
 
     def evaluate(self, site: Site, code: Value, language: str, *traits: str, stdin: Value = UNKNOWN) -> Value:

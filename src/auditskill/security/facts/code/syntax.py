@@ -3,8 +3,10 @@
 import importlib
 from collections.abc import Callable
 from functools import cache
+from time import thread_time
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from auditskill.errors import AuditError
 from auditskill.security.facts.code.values import UNKNOWN, Value, derived
 from auditskill.security.facts.model import Site
 
@@ -21,6 +23,8 @@ _GRAMMARS = {
     "tsx": ("typescript", "language_tsx"),
     "powershell": ("powershell", "language"),
 }
+_SECONDS_OF_STALLING = 3.0  # Of CPU time in one audit, beyond what parsing should take.
+_SECONDS_A_BYTE = 1e-6
 MAX_DEPTH = 160
 MAX_CALL_DEPTH = 90  # A call met deeper than this is not entered; its function is read on its own instead.
 
@@ -37,10 +41,26 @@ def _grammar(language: str) -> "Language":
     return Language(getattr(importlib.import_module(f"tree_sitter_{package}"), function)())
 
 
-def parse(language: str, source: bytes) -> "Node":
-    from tree_sitter import Parser
+class Parsers:
+    """Recovering from some errors takes a parser quadratic time, and nothing that it lets us count shows it.
 
-    return Parser(_grammar(language)).parse(source).root_node
+    So this is the one limit that is timed. It refuses the skill, and never changes a verdict.
+    """
+
+    def __init__(self) -> None:
+        self._seconds_left = _SECONDS_OF_STALLING
+
+    def parse(self, language: str, source: bytes) -> "Node":
+        from tree_sitter import Parser
+
+        parser, view = Parser(_grammar(language)), memoryview(source)
+        end = thread_time() + self._seconds_left + len(source) * _SECONDS_A_BYTE
+        try:
+            tree = parser.parse(lambda offset, _: view[offset:], progress_callback=lambda *_: thread_time() > end)
+        except ValueError as error:
+            raise AuditError("too costly to audit: malformed code stalls the parser") from error
+        self._seconds_left = min(self._seconds_left, end - thread_time())
+        return tree.root_node
 
 
 class Reader:
