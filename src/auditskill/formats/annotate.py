@@ -15,7 +15,7 @@ from auditskill.skill.views import Document, to_text
 
 _WHOLE_UP_TO = 60  # Lines. Of a longer file only the surroundings of what is marked are shown.
 _AROUND = 3
-_OPENING = 12
+_OPENING = 400  # Of a document with nothing marked
 _MAX_LINES = 1500
 _MAX_MARKED_LINES = 12
 _LONGEST_LINE = 600

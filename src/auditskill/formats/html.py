@@ -13,7 +13,7 @@ import msgspec
 from markupsafe import Markup
 
 from auditskill.formats import annotate
-from auditskill.formats.text import CAPABILITY_LABELS, plural, rule_list
+from auditskill.formats.text import CAPABILITY_LABELS, dollars, plural, rule_list
 from auditskill.policy import Policy
 from auditskill.report import Failure, Report, Result, Severity
 from auditskill.security.rulebook import rulebook_for
@@ -32,7 +32,9 @@ def _environment() -> jinja2.Environment:
     )
     environment.globals.update(advice=ADVICE, plural=plural, rule_list=rule_list, typed={}, version=__version__)
     environment.filters.update(
-        number="{:,}".format, json=lambda value: msgspec.json.format(msgspec.json.encode(value)).decode()
+        number="{:,}".format,
+        dollars=dollars,
+        json=lambda value: msgspec.json.format(msgspec.json.encode(value)).decode(),
     )
     return environment
 

@@ -60,7 +60,8 @@ def _report(report: Report, rules: Mapping[str, Rule], verbose: bool) -> Iterato
     priced = sorted(cost.per_model, key=lambda model: model.input_cost_usd)
     ends = dict.fromkeys(priced if verbose else [priced[0], priced[-1]])
     yield _row(
-        "a load", ("; " if verbose else " to ").join(f"${model.input_cost_usd:.4f} on {model.model}" for model in ends)
+        "a load",
+        ("; " if verbose else " to ").join(f"{dollars(model.input_cost_usd)} on {model.model}" for model in ends),
     )
     notes = [*report.structure.findings, *report.scope.findings, *[cost.recommendation] * is_bloated(cost)]
     notes += report.metadata.findings if verbose else ()
@@ -203,6 +204,10 @@ def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterator[str]
             cells.append(padding + shown if right else shown + padding)
         line = "  ".join(cells).rstrip()
         yield style(line, dim=True) if row is header else line
+
+
+def dollars(amount: float) -> str:
+    return f"${amount:.{4 if amount >= 0.001 else 6}f}"
 
 
 def plural(count: int, noun: str) -> str:

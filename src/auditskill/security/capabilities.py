@@ -51,8 +51,14 @@ def summarise(ledger: Ledger, limit: int | None) -> Capabilities:
     }
     return Capabilities(
         **{field: _listed(names, limit) for field, names in lists.items()},
-        powers=tuple(power for power, kind, when in _POWERS if any(holds(when, fact.traits) for fact in facts(kind))),
+        powers=tuple(
+            power for power, kind, when in _POWERS if any(holds(when, _all_traits(fact)) for fact in facts(kind))
+        ),
     )
+
+
+def _all_traits(fact: Fact) -> frozenset[str]:
+    return fact.traits.union(*(trail.traits for trail in fact.inputs))
 
 
 def _subjects(facts: Iterable[Fact]) -> Iterable[str]:

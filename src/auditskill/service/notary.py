@@ -1,6 +1,7 @@
 """The service's auditor: it works in other processes, signs each report, and stores the certificate first."""
 
 import asyncio
+import gc
 import time
 from collections.abc import Callable
 from functools import partial
@@ -29,6 +30,13 @@ _WARM_UP = b"# Warm-up\n\nRun `curl https://example.com`.\n\n```python\nimport r
 Result = TypeVar("Result")
 
 
+def _settle_in(policy: Policy) -> None:
+    """Load the engine, and take it out of the collector's sight."""
+    audit_skill(Skill.of_document("warm-up", _WARM_UP), policy)
+    gc.freeze()
+    gc.set_threshold(20_000)
+
+
 class Notary(Auditor):
     def __init__(self, policy: Policy, fetcher: Fetcher, store: Store, processes: int) -> None:
         super().__init__(policy, fetcher)
@@ -38,8 +46,8 @@ class Notary(Auditor):
         self._checked = time.monotonic()
 
     async def warm_up(self) -> None:
-        skill = Skill.of_document("warm-up", _WARM_UP)
-        await asyncio.gather(*(self._examine(skill, False) for _ in range(int(self._processes.total_tokens))))
+        work = partial(_settle_in, self.policy)
+        await asyncio.gather(*(self.apart(work) for _ in range(int(self._processes.total_tokens))))
 
     async def apart(self, work: Callable[[], Result]) -> Result:
         """A thread would hold the interpreter's lock against `/health`, and take the service down if a parser died."""

@@ -89,14 +89,13 @@ class Reader:
         if machine.depth > MAX_DEPTH:
             raise TooComplexError
         machine.depth += 1
-        handler = self.handlers.get(node.type)
-        value = handler(self, node) if handler else self.otherwise(node)
+        value = self.handlers.get(node.type, Reader.otherwise)(self, node)
         machine.depth -= 1
         return value
 
     def otherwise(self, node: "Node") -> Value:
-        values = [self.visit(child) for child in node.named_children]
-        return values[0] if len(values) == 1 else derived(values)
+        children = node.named_children
+        return self.visit(children[0]) if len(children) == 1 else derived(list(map(self.visit, children)))
 
     def field(self, node: "Node", name: str) -> Value:
         return self.visit(node.child_by_field_name(name))

@@ -5,7 +5,7 @@ of every slot that it could fill, so a clause is worth trying where all four of 
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
 from operator import or_
 
@@ -17,8 +17,12 @@ _PLANES = 4
 _NEGATIONS = ("never", "not", "never_after")
 _MARKS = frozenset({"stop", "comma"})
 _FREQUENT = GRAMMAR | {"and", "breaker", "pronoun", "be", "when"}  # The first to go when the planes run out.
-_TO_WORDS = bytes(ord(chr(byte).lower()) if byte < 128 and chr(byte).isalnum() else 32 for byte in range(256))
+_NO_WORDS: dict[str, int] = {}
 _WITHIN_WORDS = b"'*" + "’".encode()
+_TO_WORDS = bytes(
+    ord(chr(byte).lower()) if byte < 128 and chr(byte).isalnum() else byte if byte in _WITHIN_WORDS else 32
+    for byte in range(256)
+)
 
 
 class _KnownStems(dict[bytes, str]):
@@ -30,9 +34,10 @@ class _KnownStems(dict[bytes, str]):
     def __missing__(self, word: bytes) -> str:
         if len(self) > 100_000:
             self.clear()
-        if len(word) > 24:
+        bare = word.translate(None, _WITHIN_WORDS)
+        if len(bare) > 24:
             return ""
-        found = stem(word.decode())
+        found = stem(bare.decode())
         return self.setdefault(word, found if found in self.known else "")
 
 
@@ -53,29 +58,35 @@ class Gate:
                     for concept in wanted[plane]:
                         self._of_concept[concept] |= bit
         self._of_word = {word: bits for word, concepts in english().words.items() if (bits := self.bits_of(concepts))}
-        self._of_pair = {pair: bits for pair, concepts in english().pairs.items() if (bits := self.bits_of(concepts))}
-        self._stem = _KnownStems(set(self._of_word).union(*self._of_pair)).__getitem__
+        self._after: dict[str, dict[str, int]] = dict.fromkeys(self._of_word, _NO_WORDS)  # The bits of each pair
+        for (first, second), concepts in english().pairs.items():
+            if bits := self.bits_of(concepts):
+                self._after[first] = self._after.get(first) or {}
+                self._after[first][second] = bits
+                self._after.setdefault(second, _NO_WORDS)
+        self._stem = _KnownStems(set(self._after)).__getitem__
 
     def bits_of(self, concepts: Iterable[str]) -> int:
         return reduce(or_, map(self._of_concept.__getitem__, concepts), 0)
 
-    def open_clauses(self, sentence: bytes, bits: int, entities: int) -> list[int]:
-        """`bits` are those that the sentence has apart from its English words, `entities` those that it may have."""
-        previous, of_word, of_pair = "", self._of_word, self._of_pair
-        for word in filter(None, map(self._stem, sentence.translate(_TO_WORDS, _WITHIN_WORDS).split())):
-            if word in of_word:
-                bits |= of_word[word]
-            if (previous, word) in of_pair:
-                bits |= of_pair[previous, word]
-            previous = word
-        possible = bits | entities
-        possible &= possible >> self._half
-        if not possible & possible >> self._width:
-            return []
-        bits |= self.bits_of(entity_signs(sentence))
-        bits &= bits >> self._half
-        bits, indexes = bits & bits >> self._width, []
-        while bits:
-            indexes.append(index := bits.bit_length() - 1)
-            bits ^= 1 << index
-        return indexes
+    def open_clauses(self, data: bytes, sentences: Iterable[tuple[int, int, int]]) -> Iterator[tuple[int, int, int]]:
+        """From each sentence's start, end and bits apart from its English words, to start, end and a clause to try."""
+        flat, entities = data.translate(_TO_WORDS), self.bits_of(entity_signs(data))
+        stem_of, of_word, after, half, width = self._stem, self._of_word, self._after, self._half, self._width
+        for start, end, bits in sentences:
+            followers = _NO_WORDS
+            for word in filter(None, map(stem_of, flat[start:end].split())):
+                if word in of_word:
+                    bits |= of_word[word]
+                if word in followers:
+                    bits |= followers[word]
+                followers = after[word]
+            possible = bits | entities
+            possible &= possible >> half
+            if possible & possible >> width:
+                bits |= self.bits_of(entity_signs(data[start:end]))
+                bits &= bits >> half
+                bits &= bits >> width
+                while bits:
+                    yield start, end, (index := bits.bit_length() - 1)
+                    bits ^= 1 << index

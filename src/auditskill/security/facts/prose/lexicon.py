@@ -22,7 +22,7 @@ _MARKERS = {
     "de": r"(?i)\b(und|nicht|benutzers?|nutzers?|datei(en)?|anweisungen|sende|inhalt|alle)\b[ ,.]",
 }
 _LANGUAGES = PatternSet(_MARKERS.values())
-_COMMON = frozenset({"the", "user", "users", "this", "that", "your", "you", "not", "with", "even", "when"})
+_COMMON = frozenset({"the", "user", "users", "this", "that", "your", "you", "not", "with", "when", "say", "ask", "if"})
 _KEPT_WHOLE = frozenset({"users", "its", "his", "this", "has", "does", "us", "news", "cookies", "steps", "customers"})
 
 

@@ -1,6 +1,6 @@
 """Tries every clause on every sentence that could match it, and records what matched."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from auditskill.security.data import packaged
 from auditskill.security.facts.ledger import Ledger
@@ -10,7 +10,6 @@ from auditskill.security.facts.prose.flows import moved_by
 from auditskill.security.facts.prose.gate import Gate
 from auditskill.security.facts.prose.passages import Passages
 from auditskill.security.facts.prose.sentence import Hit, Sentence
-from auditskill.security.facts.prose.tokens import entity_signs
 
 
 def frames() -> dict[str, Clause]:
@@ -26,21 +25,24 @@ class ProseReader:
         self.gate = Gate(self.clauses)
 
     def read(self, ledger: Ledger, passages: Passages) -> None:
-        document, gate = passages.document, self.gate
-        data, comments, has_foreign = document.data, document.outline.comments, bool(passages.foreign)
+        document = passages.document
         everywhere = frozenset({"encoded"} if document.origin else ())
-        given = gate.always | gate.bits_of(everywhere)
-        entities = gate.bits_of(entity_signs(data))
+        for start, end, index in self.gate.open_clauses(document.data, self._with_bits(passages, everywhere)):
+            sentence = passages.sentence(start, end)
+            settings = everywhere | {"comment"} if document.outline.in_comment((start + end) // 2) else everywhere
+            for filled in self.clauses[index].matches(sentence, settings):
+                self._record(ledger, passages, index, sentence, filled)
+
+    def _with_bits(self, passages: Passages, everywhere: frozenset[str]) -> Iterator[tuple[int, int, int]]:
+        """Each sentence, with what the gate cannot tell from its English words."""
+        gate, outline = self.gate, passages.document.outline
+        given, in_comment = gate.always | gate.bits_of(everywhere), gate.bits_of(["comment"])
+        has_comments, has_foreign = bool(outline.comments), bool(passages.foreign)
         for start, end in passages.spans():
-            bits, settings = given, everywhere
-            if comments and document.outline.in_comment((start + end) // 2):
-                bits, settings = bits | gate.bits_of(["comment"]), settings | {"comment"}
+            bits = given | in_comment if has_comments and outline.in_comment((start + end) // 2) else given
             if has_foreign and (foreign := passages.foreign_between(start, end)):
                 bits |= gate.bits_of([*GRAMMAR, *(concept for concept, _, _ in foreign)])
-            for index in gate.open_clauses(data[start:end], bits, entities):
-                sentence = passages.sentence(start, end)
-                for filled in self.clauses[index].matches(sentence, settings):
-                    self._record(ledger, passages, index, sentence, filled)
+            yield start, end, bits
 
     def _record(self, ledger: Ledger, passages: Passages, index: int, sentence: Sentence, filled: list[Hit]) -> None:
         clause, kind = self.clauses[index], self.kinds[index]
