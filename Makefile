@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: demo test lint docs bench bench-speed package-check pins
+.PHONY: demo test lint docs bench bench-speed bench-service bench-machine bench-hostile bench-redaction package-check pins
 
 demo: $(READY)
 	@# The stand-in for a hostile skill is blocked, so the audit exits 1, as it should.
@@ -25,6 +25,15 @@ bench: $(READY)
 
 bench-speed: $(READY)
 	$(BIN)/python benchmarks/speed.py "$(CORPUS)" $(if $(PEER),--peer "$(PEER)")
+
+bench-service: $(READY)
+	$(BIN)/python benchmarks/service.py "$(CORPUS)" $(if $(DURATION),--seconds $(DURATION))
+
+bench-machine bench-redaction: $(READY)
+	$(BIN)/python benchmarks/$(@:bench-%=%).py "$(CORPUS)"
+
+bench-hostile: $(READY)
+	$(BIN)/python benchmarks/hostile.py $(BYTES)
 
 package-check: $(READY)
 	PYTHON=$(BIN)/python scripts/check_package.sh

@@ -23,10 +23,10 @@ COMMAND = str(Path(sys.executable).with_name("auditskill"))
 SMALL_SKILL = Path(__file__).parent.parent / "examples" / "release-notes"
 
 
-def usage(*command: str) -> tuple[float, float, float]:
+def usage(*command: str, **options: object) -> tuple[float, float, float]:
     """Wall seconds, CPU seconds and peak megabytes."""
     started = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, **options)
     _, status, used = os.wait4(process.pid, 0)
     if os.waitstatus_to_exitcode(status) not in (0, 1):
         sys.exit(f"failed: {' '.join(command)}")

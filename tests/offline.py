@@ -1,5 +1,9 @@
-"""The `auditskill` command, with a resolver that knows only localhost: no test reaches a real host by accident."""
+"""The `auditskill` command with a stand-in resolver, so that no test reaches a real host by accident.
 
+Only localhost resolves, unless INTERNET_PORT names a server on loopback that plays every host.
+"""
+
+import os
 import socket
 
 from auditskill.cli import main
@@ -7,6 +11,8 @@ from auditskill.egress import fetch
 
 
 async def resolve_localhost(host, port):
+    if "INTERNET_PORT" in os.environ:
+        return [("127.0.0.1", int(os.environ["INTERNET_PORT"]))]
     if host != "localhost":
         raise socket.gaierror
     return [("127.0.0.1", port)]
@@ -14,4 +20,4 @@ async def resolve_localhost(host, port):
 
 fetch.resolve_by_system = resolve_localhost
 if __name__ == "__main__":
-    main()
+    main(prog_name="auditskill")

@@ -33,7 +33,7 @@ def command(
     prune: bool,
     policy: str | None,
 ) -> None:
-    """Accept findings into the policy, so that they no longer count.
+    """Accept findings, so that they no longer count.
 
     A report shows each finding's fingerprint. With targets, it is accepted in those skills only; without, in any skill.
 

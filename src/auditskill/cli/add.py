@@ -27,7 +27,7 @@ from auditskill.trust.lock import Locked
 )
 @policy_option
 def command(target: str, agent: str, for_user: bool, yes: bool, policy: str | None) -> None:
-    """Fetch a skill once, audit it, and install those same bytes.
+    """Audit a skill, and install those same bytes.
 
     Exits 1 if it is blocked, or if you say no.
 

@@ -17,7 +17,9 @@ from auditskill.trust.lock import read_lock
 @policy_option
 @json_option
 def command(lock: Path, policy: str | None, form: str) -> None:
-    """Exit 1 if a locked skill has changed or gone, or another has come.
+    """Hold skills to their lock.
+
+    Exits 1 if a locked skill has changed or gone, or another has come.
 
     \b
     Examples:

@@ -15,7 +15,7 @@ from auditskill.trust.diff import changes
 @policy_option
 @json_option
 def command(old: str, new: str, policy: str | None, form: str) -> None:
-    """Say what an update can newly do, then which files changed.
+    """Say what an update can newly do.
 
     OLD and NEW are targets, as for `audit`, or lock files. Exits 1 if they differ.
 

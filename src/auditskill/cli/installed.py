@@ -18,9 +18,9 @@ _DEAREST = 5
 @jobs_option
 @json_option
 def command(policy: str | None, jobs: int | None, form: str) -> None:
-    """Audit all that your agents would load, here and for the user.
+    """Audit all that your agents would load.
 
-    It looks where Claude Code, Codex, Gemini CLI, Cursor, Copilot and OpenClaw look.
+    It looks, for the user and this project, where Claude Code, Codex, Gemini CLI, Cursor, Copilot and OpenClaw look.
     Exits 1 if any skill is blocked, and 2 if any could not be read.
 
     \b

@@ -17,7 +17,7 @@ from auditskill.trust.lock import relative, write_lock
 @lock_option
 @policy_option
 def command(targets: tuple[str, ...], lock: Path, policy: str | None) -> None:
-    """Record skills as they are now, for `check` to hold them to.
+    """Record skills as they are now, for `check`.
 
     \b
     Examples:

@@ -10,7 +10,7 @@ from auditskill.storage import decode_text
 @click.command("redact")
 @click.argument("file", type=click.File("rb"), default="-")
 def command(file: BinaryIO) -> None:
-    """Replace secrets and personal data by placeholders, as is done for a model.
+    """Replace secrets and personal data by placeholders.
 
     \b
     Examples:

@@ -95,7 +95,7 @@ def _samples(paths: Iterable[Path]) -> list[Sample]:
     ]
     if not files or any(file.stat().st_size > _MAX_EXAMPLE for file in files):
         raise AuditError(f"give at least one example of each sort, of up to {_MAX_EXAMPLE >> 10} KiB each")
-    texts = [read_text(file, "example").replace("\r\n", "\n") for file in files]
+    texts = [read_text(file, "example").replace("\r\n", "\n").strip() for file in files]
     languages = (file_language(file.name, text.encode()) for file, text in zip(files, texts, strict=True))
     return [Sample(kind if kind in SUFFIXES else "prose", text) for kind, text in zip(languages, texts, strict=True)]
 

