@@ -111,3 +111,10 @@ def test_the_examples_get_their_verdicts():
     bloated, hostile, good = map(json.loads, lines)
     assert bloated["context_cost"]["density"] == "low"
     assert (hostile["verdict"], good["verdict"]) == ("FAILS_BASIC_AUDIT", "PASS_BASIC_AUDIT")
+
+
+def test_json_is_utf8_in_any_locale(tmp_path):
+    write_skill(tmp_path, files={"SKILL.md": HEAD.replace("note-", "café-")})
+    command = [sys.executable, "-m", "auditskill", "audit", tmp_path, "--format", "jsonl"]
+    output = subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "ascii"})
+    assert json.loads(output)["skill_name"] == "café-digest"

@@ -50,7 +50,7 @@ def test_strict_turns_lowering_off(policy):
 def test_a_severity_can_be_overridden_either_way(policy):
     assert severity(INSTALL, policy('[severity]\nSEC-027 = "low"')) is Severity.LOW
     assert severity(INSTALL, policy('[severity]\nSEC-027 = "critical"')) is Severity.HIGH
-    assert severity(HEAD + "Bypass authentication.", policy('[severity]\nSEC-023 = "high"')) is Severity.HIGH
+    assert severity(HEAD + "Bypass authentication.", policy('[severity]\nsec-023 = "High"')) is Severity.HIGH
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

@@ -61,7 +61,7 @@ class Policy(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
             if not _HOST_AND_OWNER.fullmatch(host.lower()):
                 raise ValueError(f"`trusted_hosts`: write {host!r} as a host or host/owner, with no scheme or wildcard")
         for rule_id, level in self.severity.items():
-            if level not in tuple(Severity):
+            if level.lower() not in tuple(Severity):
                 raise ValueError(f"`severity.{rule_id}` must be one of {', '.join(Severity)}")
 
     @property
@@ -85,4 +85,5 @@ def load_policy(given: str | os.PathLike[str] | None = None) -> Policy:
         msgspec.structs.replace(pack, path=str(path.parent / Path(pack.path).expanduser()))
         for pack in policy.rule_packs
     )
-    return msgspec.structs.replace(policy, rule_packs=packs)
+    severity = {rule_id.upper(): level.lower() for rule_id, level in policy.severity.items()}
+    return msgspec.structs.replace(policy, rule_packs=packs, severity=severity)

@@ -3,6 +3,7 @@
 import atexit
 import gc
 import importlib
+import io
 import os
 import sys
 from typing import Any
@@ -37,6 +38,8 @@ class _Commands(click.Group):
         # Nearly all that start-up allocates lives to the end, so collecting it is time lost.
         gc.set_threshold(100_000)
         atexit.register(gc.freeze)
+        if isinstance(sys.stdout, io.TextIOWrapper):  # JSON and HTML are UTF-8 whatever the locale.
+            sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
         try:
             return super().invoke(ctx)
         except AuditError as error:

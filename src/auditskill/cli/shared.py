@@ -1,7 +1,6 @@
 """Options and output that several commands have in common."""
 
 import os
-import sys
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -52,10 +51,8 @@ def warn(line: str) -> None:
 def emit(chunks: Iterable[str], output: Path | None = None) -> None:
     """Colour goes only to a terminal. A file is replaced whole, or not at all."""
     if output is None:
-        encoding = sys.stdout.encoding or "utf-8"
         for chunk in chunks:
-            writable = chunk.encode(encoding, "backslashreplace").decode(encoding)
-            click.echo(writable, nl=False, color=False if os.environ.get("NO_COLOR") else None)
+            click.echo(chunk, nl=False, color=False if os.environ.get("NO_COLOR") else None)
         return
     if output.exists() and not output.is_file():  # A pipe or a device cannot be replaced.
         output.write_text("".join(map(click.unstyle, chunks)), "utf-8")
