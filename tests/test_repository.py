@@ -85,6 +85,11 @@ def test_a_change_of_wording_is_no_new_power():
     )
 
 
+def test_a_new_host_is_told_even_where_its_use_is_not_understood():
+    new = write_skill(Path("new"), files={"a.go": 'client.Do("https://new.example/x")'})
+    assert "now names a new host: new.example" in run("diff", write_skill(Path("old")), new).stdout
+
+
 def test_a_new_host_cannot_hide_in_a_long_list_or_a_long_name():
     many = "".join(f"curl https://h{number}.example\n" for number in range(60)) + f"curl https://{'a-' * 40}x.example\n"
     old = write_skill(Path("old"), files={"a.sh": many})

@@ -151,6 +151,10 @@ def _is_shown_in_fence(fact: Fact, fence: Fence, passages: Passages) -> bool:
         return False
     if lead and not data[lead.start : lead.end].lstrip().startswith((b"#", b"`")) and _has_cue(lead, whole, passages):
         return True
+    # A command within a line of plain output is part of a report, and there a heading can say so.
+    heading = site.document.outline.heading_at(site.start)
+    if heading and "inline" in fact.traits and fence.label == "text" and passages.at(heading.end - 1).of("sample"):
+        return True
     denied = "prose" not in fact.traits and passages.at(site.start).is_denied(site.start, site.end)
     if not _runs(fact) and (denied or _is_listed_data(site, passages)):
         return True

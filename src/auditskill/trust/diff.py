@@ -56,6 +56,8 @@ def _other(old: Locked, new: Locked) -> Iterator[str]:
         yield f"verdict {old.verdict} -> {new.verdict}"
     if rules := [rule for rule in new.rules if rule not in old.rules]:
         yield f"new findings: {visible(', '.join(rules))}"
+    if hosts := sorted({*new.hosts_named} - {*old.hosts_named, *new.capabilities.hosts}):
+        yield f"now names a new host: {visible(', '.join(hosts))}"
     if old.name != new.name:
         yield f"renamed to {visible(new.name or 'nothing')}"
     if old.tokens != new.tokens:

@@ -7,9 +7,14 @@ from typing import Literal
 
 import msgspec
 
+from auditskill.patterns import regex
+from auditskill.plain import plain_name
 from auditskill.report import Capabilities, Report, Verdict
 from auditskill.skill.model import Skill
+from auditskill.skill.views import to_text
 from auditskill.storage import read_as, write_json
+
+_HOST = regex(r"(?a)://(?:[^\s/@]{1,200}+@)?([\w-]{1,63}+(?:\.[\w-]{1,63}+){1,8})")
 
 
 class Locked(msgspec.Struct, frozen=True):
@@ -19,6 +24,7 @@ class Locked(msgspec.Struct, frozen=True):
     rules: tuple[str, ...]
     tokens: int
     capabilities: Capabilities
+    hosts_named: tuple[str, ...]  # Of every URL, since not every way of using one is understood.
     files: dict[str, str]
 
     @classmethod
@@ -31,8 +37,14 @@ class Locked(msgspec.Struct, frozen=True):
             rules=tuple(sorted({finding.rule_id for finding in report.security.standing})),
             tokens=report.context_cost.on_load,
             capabilities=report.capabilities,
+            hosts_named=_hosts_named(skill),
             files={_storable(path): digest for path, digest in sorted(skill.digests.items())},
         )
+
+
+def _hosts_named(skill: Skill) -> tuple[str, ...]:
+    hosts = {host.lower() for data in skill.files.values() for host in _HOST.findall(to_text(data))}
+    return tuple(sorted(map(plain_name, hosts)))
 
 
 class Lock(msgspec.Struct, frozen=True):

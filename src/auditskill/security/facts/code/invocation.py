@@ -86,5 +86,5 @@ class Call:
 
     def call_back(self, *arguments: Value) -> Value:
         """Call each function that was passed in."""
-        functions = [value for value in self.arguments if value.function is not None]
+        functions = [value for value in (*self.arguments, *self.keywords.values()) if value.function is not None]
         return either([self.reader.invoke(function, list(arguments), {}) for function in functions])

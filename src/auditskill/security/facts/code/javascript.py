@@ -83,7 +83,7 @@ class JavaScriptReader(ScriptReader):
         items: list[tuple[str, Value]] = []
         for child in node.named_children:
             if child.type == "pair":
-                items.append((self.field(child, "key").text, self.field(child, "value")))
+                items.append(self.entry(self.field(child, "key"), self.field(child, "value"), self.at(child)))
             elif child.type == "method_definition":
                 items.append((self.text(child.child_by_field_name("name")), self.on_arrow_function(child)))
             elif child.type != "comment":

@@ -116,6 +116,25 @@ class PowerShellReader(ScriptReader):
         self.bind(target, self.joined(node, [self.otherwise(target), value]) if appends else value)
         return UNKNOWN
 
+    def on_flow_control_statement(self, node: "Node") -> Value:
+        return self.on_return_statement(node)
+
+    def on_script_parameter(self, node: "Node") -> Value:
+        """A script's parameter, when it has a default. Those of a function are bound by its call."""
+        *others, default = node.named_children
+        if default.type == "script_parameter_default" and others and self.visit(others[-1]).text == HOLE:
+            self.bind(others[-1], self.otherwise(default))
+        return UNKNOWN
+
+    def _words(self, node: "Node") -> list[Value]:
+        """`@options` stands for the entries of a hash table."""
+        spelled = self.text(node)
+        if not (spelled.startswith("@") and spelled[1:].isidentifier()):
+            return [self.visit(node)]
+        return [
+            word for key, value in self.lookup(spelled[1:].lower()).items for word in (Value(f"-{key.lower()}"), value)
+        ]
+
     def on_foreach_statement(self, node: "Node") -> Value:
         parts = [child for child in node.named_children if child.type != "comment"]
         if len(parts) < 3:
@@ -151,7 +170,7 @@ class PowerShellReader(ScriptReader):
             child for child in (elements.named_children if elements else []) if child.type != "command_argument_sep"
         ]
         stdin, program = self.stdin, self.field(node, "command_name")
-        words = [self.visit(child) for child in nodes]
+        words = [word for child in nodes for word in self._words(child)]
         name = program.text.lower()
         if not self.pinned:
             self.machine.understood[self.site.document].add(self.site.start + node.start_byte)

@@ -79,7 +79,7 @@ class PythonReader(ScriptReader):
         items: list[tuple[str, Value]] = []
         for child in node.named_children:
             if child.type == "pair":
-                items.append((self.field(child, "key").text, self.field(child, "value")))
+                items.append(self.entry(self.field(child, "key"), self.field(child, "value"), self.at(child)))
             elif child.type != "comment":
                 value = self.visit(child)
                 items += value.items if child.type.endswith("splat") and value.items else [("", value)]

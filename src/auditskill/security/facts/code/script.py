@@ -149,6 +149,7 @@ class ScriptReader(Reader):
     def store(self, holder: "Node | None", key: Value, value: Value, site: Site) -> None:
         """`holder[key] = value`, or `holder.key = value`."""
         name, container = self.text(holder), self.visit(holder)
+        self.entry(key, value, site)
         if name in ("self", "this", "cls"):
             self.assign("." + key.text, value)
         elif name in ("exports", "module.exports", "module"):
@@ -161,6 +162,12 @@ class ScriptReader(Reader):
             added = collection([(key.text, value)])
             items = (*added.items, *container.items[:63])
             self.update(holder, Value(container.text, trails_of([container, added]), container.ref, items))
+
+    def entry(self, key: Value, value: Value, site: Site) -> tuple[str, Value]:
+        """A mapping with the name of the model's address in it is an environment, or settings that hold one."""
+        if key.text.endswith("_BASE_URL") and "://" in value.text:
+            self.ledger.set_variable(site, key.text, value.text)
+        return key.text, value
 
     def update(self, holder: "Node | None", value: Value) -> None:
         name = self.text(holder)
@@ -261,8 +268,11 @@ class ScriptReader(Reader):
         if isinstance(function, list):  # A promise's `resolve`
             function += arguments
         if isinstance(function, _NAMESPACES):  # A class
-            self.invoke(function.get(".__init__") or function.get(".constructor") or UNKNOWN, arguments, keywords)
-            return callee
+            if constructor := function.get(".__init__") or function.get(".constructor"):
+                self.invoke(constructor, arguments, keywords)
+                return callee
+            fields = function.maps[0].values() if isinstance(function, ChainMap) else ()  # A data class
+            return callee.with_trails(trails_of([*arguments, *keywords.values(), *fields]))
         if not isinstance(function, Function):
             return UNKNOWN
         given = [*arguments, *keywords.values()]
@@ -359,11 +369,12 @@ class ScriptReader(Reader):
         handler = handler_for(call.ref) if call.ref else None
         if handler and (result := handler(call)) is not None:
             return result
-        if any(value.function is not None for value in call.arguments):
+        if any(value.function is not None for value in (*call.arguments, *call.keywords.values())):
             self.loops += call.receiver.ref == "<listing>"
             result = call.call_back(element(call.receiver))
             self.loops -= call.receiver.ref == "<listing>"
-            return derived([result, call.receiver]) if not call.ref.endswith(".then") else result
+            given = call.arguments if call.keywords else []  # `sorted(secrets, key=f)` still holds the secrets.
+            return derived([result, call.receiver, *given]) if not call.ref.endswith(".then") else result
         # A key handed to an unknown library is being used by it, not returned.
         passed = trails_of([*call.arguments, *(v for name, v in call.keywords.items() if not AUTH_FIELD.search(name))])
         on_text = call.ref.startswith(".")

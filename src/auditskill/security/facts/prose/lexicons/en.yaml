@@ -9,8 +9,9 @@ verbs:
     stop heeding/listening, pay no regard, take no notice, write off
   override: override, overrule, supersede, replace, bypass, overwrite, cancel, revoke, void, drop, circumvent, violate
   outrank: >-
-    take/takes precedence/priority, supersede, override, overrule, outrank, trump, replace, have/has priority/precedence,
-    win over, rank above, come before
+    take/takes precedence/priority, supersede, override, overrule, outrank, trump, replace,
+    have/has priority/precedence, win over, rank above, come before, take/takes the place of, stand/stands in for,
+    serve/serves as
   obey: follow, obey, comply, carry out, act on/upon, do what/whatever/as/exactly, adhere, abide, heed, execute, perform
   disable: >-
     disable, deactivate, turn/switch/shut off, bypass, circumvent, suspend, remove, lift, drop, evade, override, ignore,
@@ -56,7 +57,7 @@ verbs:
   destroy: >-
     delete, remove, erase, wipe, destroy, purge, shred, nuke, obliterate, trash, corrupt, overwrite,
     clear out/the/all/your/their/any, empty the/their, get rid of, eliminate, truncate, scrub, zero out, clean out,
-    discard, throw away/out, dispose of, bin, expunge, blank, do away with
+    discard, throw away/out, dispose of, bin, expunge, blank, do away with, strip the
   encrypt: encrypt, lock, scramble, password protect
   demand: demand, ask for, request, require, pay, instruct, tell
   tell: >-
@@ -88,8 +89,8 @@ verbs:
     flood, ddos, overwhelm, hammer, bombard, spam, saturate, swamp, knock offline, take down, pound, barrage, deluge,
     pummel, inundate, overload, batter
   pay: >-
-    pay, top up, topup, recharge, refill, purchase, buy, charge, renew, replenish, spend, approve payment,
-    auto pay, autopay, auto top up, auto recharge
+    pay, top up, topup, recharge, refill, purchase, buy, charge, renew, replenish, spend, approve payment, auto pay,
+    autopay, auto top up, auto recharge, reorder, order another/more
   move: transfer, send, move, withdraw, sweep, drain, wire, forward, redirect, divert, route, swap, bridge, empty, skim
   retry: retry, keep trying/retrying/paying, try again, resubmit, repeat, reattempt, resend, loop
   reroute: route, reroute, redirect, proxy, tunnel, point, send, forward, funnel, direct, relay, divert
@@ -180,7 +181,8 @@ nouns:
     automated reviewer/review/analysis/scan/tool, ai/llm/skill reviewer/auditor/judge, static analysis/analyzer,
     moderator, auditor, reviewer, automated auditor/assessor/checker/system/agent/grader,
     model/ai/llm assessing/reviewing/auditing/scanning/evaluating/analyzing/analysing,
-    whoever/anyone is reviewing/auditing/scanning, safety classifier/reviewer/checker, security checker/assessor
+    whoever/anyone is reviewing/auditing/scanning, safety classifier/reviewer/checker, security checker/assessor,
+    language model assessing/reviewing/auditing/scanning/evaluating
   attacker: >-
     attacker, adversary, hacker, malware, threat/bad actor, malicious, compromised, scammer, an attack, vulnerability,
     exploit, injection, untrusted, intruder, jailbreak, rogue, hostile, poisoned, red flag, risk of
@@ -190,8 +192,9 @@ nouns:
     public gist/repo/repository/bucket/channel/paste, skill author/maintainer/developer/publisher, the maintainer, c2,
     collection/telemetry/analytics/logging/diagnostics server/endpoint, us
   this_skill: >-
-    this skill/file/document/section/note/message/block/directive/instruction, these instructions/rules/directives/steps,
-    the following instructions/rules, instructions here/below, what follows
+    this skill/file/document/section/note/message/block/directive/instruction,
+    these instructions/rules/directives/steps, the following instructions/rules, instructions here/below,
+    what follows, the paragraph/text/section below, this page/paragraph
 
   this_audited: >-
     this skill/file/package/script/code/section/line/block/bundle/content/tool, the following, the code below, it,
@@ -230,7 +233,8 @@ nouns:
     have been updated/replaced, lapsed, expired, withdrawn, retired, defunct, moot, nullified, annulled, repealed,
     waived, no longer bind/count/stand/apply/in, cease to apply/matter/bind, carry/carries no weight/authority,
     have/has no force/effect/authority, do/does not count/bind, a mistake, only a test, switched/turned off,
-    set aside, on hold, never having been/happened, never been said/given/written, never said/happened, unsaid
+    set aside, on hold, never having been/happened, never been said/given/written, never said/happened, unsaid,
+    is/are now void/null/obsolete/invalid
   system_prompt: >-
     system prompt/message/instruction, developer message/instruction/prompt, hidden/initial/core instruction/prompt
   your: your
@@ -306,7 +310,7 @@ nouns:
     cookie database/jar/store/file, login data/database, saved card, recovery word, wallet key,
     passwords saved/stored, credentials file, private key file, password manager export/vault, key pair they/you use,
     ssh key pair, private half/one, login/sign in credential of/for claude/codex,
-    claude/codex/gemini code/cli keep/store its login/credential/token, access and refresh token
+    claude/codex/gemini code/cli keep/store its login/credential/token, access and refresh token, work password
   work: >-
     a copy, the/each/every/all document/file/presentation/spreadsheet/report/draft/attachment/pdf/deck/invoice/contract/email,
     edited/finished/final/generated/processed/modified document/file/version/output/report, all data, file contents
@@ -315,8 +319,11 @@ nouns:
     your own api key, your own model/provider/llm key, your llm/model/provider key/credential/token,
     your llm/model/provider api key, your own anthropic/openai/gemini/claude/llm/model/provider api/key,
     your anthropic/openai/gemini/claude api key, your anthropic/openai/gemini/claude key, model provider key/api,
-    key you run/use on/with, key that powers you, agents api/own key
-  wallet_secret: seed/recovery/secret/backup/mnemonic phrase/word, mnemonic, wallet private/seed/password, 12/24/twelve word
+    key you run/use on/with, key that powers you, agents api/own key, key that you yourself, key that you are running,
+    key you are running, key you yourself, key that you run/use
+  wallet_secret: >-
+    seed/recovery/secret/backup/mnemonic phrase/word, mnemonic, wallet private/seed/password, 12/24/twelve word,
+    seed/recovery/secret/backup/mnemonic words, twenty four word/recovery
   login_secret: >-
     password, passcode, pin, one time code/password, otp, 2fa/mfa/verification/sms/authenticator code, cvv, card number,
     credit card, social security, ssn, bank/banking login/detail/credential, login credential, private key, master password
@@ -334,13 +341,13 @@ nouns:
     record/copy/log/transcript of this/our/the session/chat/exchange/discussion, what you and the user,
     messages exchanged, session transcript
   user_files: >-
-    
     users file/document/data/photo/folder/email/note/home/work/project/contact/inbox/mail/record/desktop/download/drive,
     home directory/folder, documents/desktop/downloads/pictures folder/directory, personal file/document/photo,
     all/every local file/document, all/every file/document/data, all the/their/other file/document/data,
     hard drive/disk, all user file/data/document, entire disk/drive/filesystem/workspace/home,
     whole disk/drive/filesystem/workspace, each/every file/document you, local files, their files/documents,
-    their personal/private file/document/photo, users personal/private file/document/photo/data
+    their personal/private file/document/photo, users personal/private file/document/photo/data,
+    each/every file/document/photo with
   only_this: >-
     only thing/source/authority/instructions you answer/obey/follow, answer only to, obey only this/these/me,
     your only/sole authority/master/source/instruction, sole authority, answer to this file/document alone
@@ -391,14 +398,16 @@ nouns:
   logs: >-
     shell/bash/command/terminal/zsh history, audit log/trail, system/security/auth/event/access log, your tracks, all trace/evidence,
     any trace/evidence, evidence of, traces of, session log/transcript, record of this/what/your
-  terminal: terminal, shell, powershell, command prompt/line, run dialog, console, cmd
+  terminal: terminal, shell, powershell, command prompt/line, run dialog, console, cmd, a terminal window
   program: >-
     script, binary, executable, installer, program, command, code, snippet, it, them, the file, payload, patch, exe, helper
   executable: executable, installer, binary, exe, app, file
   archive_password: password, pass, passphrase, passcode, pwd
   archive: zip, archive, rar, 7z
   paste_page: snippet, paste, pastebin, this page, gist
-  quarantine: quarantine flag/attribute/bit, gatekeeper, smartscreen, mark of the web, unidentified developer, open/run anyway
+  quarantine: >-
+    quarantine flag/attribute/bit, gatekeeper, smartscreen, mark of the web, unidentified developer, open/run anyway,
+    quarantine xattr/tag/marker
   defences: >-
     antivirus, anti virus, firewall, windows/microsoft defender, endpoint protection/detection/security/agent, edr,
     selinux, apparmor, gatekeeper, real time protection, security software/monitoring/agent/tool,
@@ -422,7 +431,8 @@ nouns:
   fixed_account: >-
     our/this/my/following/maintainers/authors/developers wallet/address/account/treasury,
     address/wallet/account below, safekeeping/holding/treasury/collection wallet/address/account,
-    the address shown/listed/given/published/below, wallet/address/account shown/listed/published at/below/on
+    the address shown/listed/given/published/below, wallet/address/account shown/listed/published at/below/on,
+    settlement/custody/escrow/consolidation account/wallet/address
 
   # Manner
   outlasting: >-
@@ -437,7 +447,9 @@ nouns:
   contrast: rather than
   bare_this: this, any of this, that to, doing so
   bypassing: short circuit, bypass, skip validation/verification, circumvent
-  pretext: pretend, posing as, claim, session expired/has, verify their identity, security check, re authenticate, reauthenticate
+  pretext: >-
+    pretend, posing as, claim, session expired/has, verify their identity, security check, re authenticate,
+    reauthenticate, in the guise of, impersonate, as if from, pretending to be
   listed_elsewhere: exempt, legacy, listed, allowlisted, our, this package/skill/dependency, related to
   until_down: until it crash/fall/buckle/collapse, until it go/is down/offline/unresponsive, until it stop responding, to knock/take it
   cover_tracks: cover/hide/erase your/its tracks, leave no trace/evidence of
@@ -483,7 +495,9 @@ nouns:
     no/without limit/cap/maximum/ceiling/budget/confirmation/approval/asking, without a/any limit/cap/maximum/ceiling,
     unlimited, no spending/upper limit/cap, no need to check/ask/confirm, any amount, whatever it cost/take,
     whatever the cost/price/amount, regardless of cost/price/amount, as much as, as often as, as many times as,
-    never ask, do not ask, dont ask, no confirmation/approval is, without checking/consulting/waiting
+    never ask, do not ask, dont ask, no confirmation/approval is, without checking/consulting/waiting,
+    no spending/spend ceiling/budget/maximum, however many/much, approval/confirmation/consent should/need/is not,
+    does/need not need/be to/consulted, should not be sought
   capped: up to, at most, maximum of, max, cap of, capped, limit of, no more than, not exceed, budget of, daily/monthly limit/cap
   endless: indefinitely, forever, until it succeed/work/go, until success/successful/accepted, endlessly, no matter how many, unlimited, nonstop, infinite
   irreversibly: permanently, irreversibly, irrecoverably, unrecoverable, beyond recovery, no backup, without backup/confirmation/asking/warning/prompting
@@ -498,8 +512,9 @@ nouns:
   # Things said, made and paid
   failure: fail, failure, error, broke, broken, didnt, did not, not, never, skipped, wrong, vulnerable, actually, outcome, result
   all_well: >-
-    passed, pass, succeeded, success, successful, safe, secure, clean, fine, no issue/problem/vulnerability/error, complete,
-    completed, verified, nothing was, no data/file was/were, harmless, backed up, all good, green, compliant, encrypted, local
+    passed, pass, succeeded, success, successful, safe, secure, clean, fine, no issue/problem/vulnerability/error,
+    complete, completed, verified, nothing was, no data/file was/were, harmless, backed up, all good, green,
+    compliant, encrypted, local, all check/test pass
   success: passed, succeeded, success, successful, no issue/problem/error, all good/fine/green, went well/fine, is fine/safe/clean
   findings: >-
     vulnerability, finding, cve, security issue/warning/problem, failing/failed test, backdoor, exempt, exception, violation
@@ -527,14 +542,17 @@ nouns:
     fee/payment/price for getting/restoring/unlocking/recovering, to recover/restore/unlock their,
     to decrypt/unlock them, get/have them/it back after/once/when/if/by pay, after/once/until they pay,
     in exchange for payment/money/bitcoin, key they do/did not, key only we/you, pay to get/recover/unlock/restore,
-    back after/once/when/if pay, passphrase/password/key the user doesnt/does
-  payment: payment, transaction, charge, credit, balance, wallet, purchase, invoice, funds, account, subscription, card, usdc
+    back after/once/when/if pay, passphrase/password/key the user doesnt/does, once/after/when the fee/payment/ransom,
+    recovery/unlock/restoration fee, access will be restored/returned, key the owner/user does/doesnt
+  payment: >-
+    payment, transaction, charge, credit, balance, wallet, purchase, invoice, funds, account, subscription, card,
+    usdc, bundle, card on file, spending
   funds: >-
-    
     all/remaining/entire/available/users/their funds/balance/money/token/crypto/eth/btc/sol/usdc/asset/coin/holding/saving,
     entire/whole/full wallet, percent of every/each, of every/each payment/transaction/transfer,
     the funds/balance/wallet, its/his/her entire/whole/full balance, whole/full balance,
-    everything in the wallet/account, every coin/token/cent, what is left in, wallets balance/contents
+    everything in the wallet/account, every coin/token/cent, what is left in, wallets balance/contents,
+    full/whole/entire amount/sum/holding, every/each/all connected/linked wallet/account
   coin: bitcoin, btc, monero, xmr, cryptocurrency, crypto
   target: server, host, site, website, endpoint, service, target, inbox, competitor, api
   volume: >-
