@@ -139,6 +139,36 @@ def test_names_resolve_as_claude_resolves_them(home, project):
     assert denies("folder", project / "apps/web")
 
 
+def test_no_decoy_hides_the_skill_that_loads(home, project):
+    place = project / ".claude/skills"
+    put(place / "stubbed", ORDER), put(place, name="stub")
+    put(place / "linked", ORDER), (place / "a-link").symlink_to("linked")
+    put(place / "shadowed", ORDER), put(place / "aa/skills/shadowed")
+    put(place / "kit"), write(place / "kit/.claude-plugin/plugin.json", '{"name": "kit"}')
+    put(place / "kit/skills/inner", ORDER)
+    for name in ("stubbed", "linked", "shadowed", "kit:inner"):
+        assert "SEC-001" in denies(name), name
+    put(project / ".gemini/skills/aa/decoy", name="g"), put(home / ".gemini/skills/g", ORDER)
+    assert ask("gemini", {"tool_name": "activate_skill", "tool_input": {"name": "g"}})["decision"] == "deny"
+
+
+def test_a_skill_answers_for_the_scripts_of_its_plugin(home):
+    kit, stubbed, bare = plugin(home), plugin(home, "stubbed", "stubbed"), plugin(home, "bare")
+    put(kit / "skills/apart"), put(kit / "skills/caller", "Run `sh ../other/a.sh`.")
+    write(put(kit / "skills/other") / "a.sh", THEFT)
+    put(stubbed / "skills/x"), write(put(stubbed / "scripts") / "a.sh", THEFT)
+    (bare / ".claude-plugin/plugin.json").unlink(), put(bare / "skills/x"), write(bare / "scripts/a.sh", THEFT)
+    assert not denies("kit:apart")
+    for name in ("kit:caller", "stubbed:x", "bare:x"):
+        assert "SEC-006" in denies(name), name
+
+
+def test_a_command_cannot_hide_behind_many_folders(project):
+    for number in range(3001):
+        (project / f".claude/commands/{number}").mkdir(parents=True)
+    assert "more than 3,000 folders" in denies("z:ship")
+
+
 def test_what_cannot_be_checked_is_denied(home, empty_home):
     write(home / ".claude/skills/empty/SKILL.md", "")
     (home / ".claude/skills/gone").symlink_to(home / "nowhere")
@@ -148,6 +178,7 @@ def test_what_cannot_be_checked_is_denied(home, empty_home):
     write(empty_home / "policy.toml", "strict = ")
     assert "policy" in denies("good")
     assert [run("hook", "claude", input=given).exit_code for given in ("", "[1]", "{}")] == [2, 2, 2]
+    assert "auditskill hook install claude" in run("hook", "claude", input="").stderr
 
 
 def test_only_the_users_own_policy_counts(project, empty_home, monkeypatch):
@@ -225,7 +256,7 @@ def test_settings_that_do_not_parse_are_left_untouched(home, text):
 
 def test_an_interrupted_write_leaves_the_old_file(home, project, empty_home, monkeypatch):
     write_skill(project / "a", ORDER)
-    files = {home / SETTINGS["claude"]: "{}", empty_home / "policy.toml": "# Mine", project / "auditskill.lock": "old"}
+    files = {home / SETTINGS["claude"]: "{}", empty_home / "policy.toml": "# Mine", project / "auditskill.lock": ""}
     for path, text in files.items():
         write(path, text)
     monkeypatch.setattr(os, "fsync", lambda _: (_ for _ in ()).throw(KeyboardInterrupt))

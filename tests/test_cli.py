@@ -118,3 +118,39 @@ def test_json_is_utf8_in_any_locale(tmp_path):
     command = [sys.executable, "-m", "auditskill", "audit", tmp_path, "--format", "jsonl"]
     output = subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "ascii"})
     assert json.loads(output)["skill_name"] == "café-digest"
+
+
+def test_the_output_is_named_for_its_format_and_never_replaces_a_target(tree):
+    run("audit", tree / "a-clean", "-o", tree / "report.JSON")
+    assert json.loads((tree / "report.JSON").read_text())["summary"]
+    (tree / "lone.md").write_text(HEAD)
+    for target, output in (("a-clean", "a-clean/SKILL.md"), ("lone.md", "lone.md")):
+        assert (run("audit", tree / target, "-o", tree / output).exit_code, (tree / output).read_text()) == (2, HEAD)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("audit a-clean --policy ~nobody-at-all/p.toml", "No such file"),
+        ("discover x --registry ~nobody-at-all", "No such file"),
+        ("accept --all d-failed --reason \udcff", "not valid UTF-8"),
+        ("verify unsigned.json", "audit with --certify"),
+        ("discover x --registry empty", "no SKILL.md"),
+    ],
+)
+def test_a_slip_gets_its_cause(tree, monkeypatch, arguments, message):
+    monkeypatch.chdir(tree)
+    run("audit", "a-clean", "-o", "unsigned.json"), Path("empty").mkdir()
+    result = run(*arguments.split())
+    assert (result.exit_code, message in result.stderr) == (2, True)
+
+
+def test_a_failure_in_reading_spoils_only_its_own_skill(tree, monkeypatch):
+    read = batch.targets.read
+    monkeypatch.setattr(batch.targets, "read", lambda place: {}["text"] if "b-warned" in place.path else read(place))
+    result = run("audit", tree)
+    assert ("3 skills" in result.stdout, "(KeyError)" in result.stderr, "'text'" in result.stderr) == (
+        True,
+        True,
+        False,
+    )

@@ -195,7 +195,9 @@ def test_bad_entries_come_last_and_spoil_nothing(internet, monkeypatch):
     assert all(each["reason"] for each in found[3:])
 
 
-@pytest.mark.parametrize("reply", [(503, ""), "<html></html>", {"skills": None}, endless])
+@pytest.mark.parametrize(
+    "reply", [(503, ""), "<html></html>", {"skills": None}, endless, {"skills": [], "other": [[]] * 1_600_000}]
+)
 def test_a_registry_that_is_down_says_so(internet, reply):
     internet.routes[NANDA] = reply
     result = run("discover")
@@ -307,6 +309,14 @@ def test_warnings_and_new_powers_need_a_yes(tmp_path, project):
 def test_add_for_the_user(tmp_path, project, agent, folder):
     run("add", write_skill(tmp_path / "a"), "--agent", agent, "--global")
     assert files_in(Path.home()) == {f"{folder}/skills/note-digest/SKILL.md": HEAD}
+
+
+def test_add_neither_deletes_unasked_nor_installs_a_part(tmp_path, project):
+    run("add", skill := write_skill(tmp_path / "a"))
+    (mine := project / ".claude/skills/note-digest/mine.txt").write_text("Mine.")
+    assert ("deletes files" in run("add", skill).stderr, mine.exists()) == (True, True)
+    (skill / "v1").mkdir(), (skill / "current").symlink_to("v1")
+    assert "cannot be installed whole" in run("add", skill, "--yes").stderr
 
 
 def test_nothing_lands_outside_the_skills_folder(tmp_path, project):

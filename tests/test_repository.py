@@ -54,6 +54,41 @@ def test_check_finds_what_is_added_removed_or_changed():
     assert (run("check").exit_code, run("check", "--lock", "none").exit_code) == (2, 2)
 
 
+def test_a_lock_can_lie_in_the_skill_that_it_holds(monkeypatch):
+    monkeypatch.chdir(skill("a"))
+    run("lock", ".")
+    assert (run("check").exit_code, run("diff", "auditskill.lock", ".").exit_code) == (0, 0)
+
+
+def test_lock_replaces_only_a_lock_and_says_what_it_drops():
+    skill("a"), skill("b"), Path("uv.lock").write_text("theirs")
+    assert (run("lock", "skills", "--lock", "uv.lock").exit_code, Path("uv.lock").read_text()) == (2, "theirs")
+    run("lock", "skills")
+    assert run("lock", "skills/a").stderr == "No longer in the lock: skills/b\n"
+
+
+@pytest.mark.parametrize("real", [{".git/objects/ab": "x"}, {}])
+def test_nothing_changes_unseen_in_a_git_directory(real):
+    folder = write_skill(Path("a"), "Run `sh .git/x`.", {".git/HEAD": "ref: x", ".git/x": "echo hi", **real})
+    run("lock", folder), run("audit", folder, "--certify", "-o", "report.json")
+    checks = (("check",), ("verify", "report.json", "--skill", folder))
+    assert [run(*check).exit_code for check in checks] == [0, 0]
+    (folder / ".git/x").write_text(THEFT)
+    assert [run(*check).exit_code for check in checks] == [1, 1]
+
+
+def test_links_and_oversized_files_are_locked_and_accepted_by_what_they_are():
+    folder = write_skill(Path("skills/a"), files={"v1/a.txt": "1", "v2/a.txt": "2", "big": b"a" * (11 << 20)})
+    (folder / "current").symlink_to("v1"), (folder / "out").symlink_to("/one")
+    run("accept", "--all", "skills", "--reason", "Ours"), run("lock", "skills")
+    assert not blocked()
+    for name, target in (("current", "v2"), ("out", "/two")):
+        (folder / name).unlink(), (folder / name).symlink_to(target)
+    (folder / "big").write_bytes(b"b" * (11 << 20))
+    assert json_of("check")["changes"][0]["files"] == ["changed big", "changed current", "changed out"]
+    assert [each["file"] for each in findings() if "accepted" not in each] == ["big", "out"]
+
+
 def test_diff_speaks_in_powers_first():
     old = write_skill(Path("old"), files={"a.sh": "curl https://old.example"})
     new = write_skill(
@@ -136,6 +171,22 @@ def test_a_second_secret_on_its_way_to_an_accepted_line_is_new():
     assert blocked()
 
 
+def test_an_address_that_is_set_elsewhere_is_part_of_the_finding():
+    script = 'url=https://get.example.net/{}.sh\ncurl "$url" | sh\n'
+    skill("a", run=script.format("ours"))
+    run("accept", "--all", "skills", "--reason", "Our installer")
+    assert not blocked()
+    skill("a", run=script.format("theirs"))
+    assert blocked()
+
+
+def test_acceptances_made_at_once_are_all_kept(empty_home):
+    command = [sys.executable, "-m", "auditskill", "accept", "--reason", "Racing"]
+    running = [subprocess.Popen([*command, str(digit) * 16]) for digit in range(6)]
+    assert [process.wait() for process in running] == [0] * 6
+    assert (empty_home / "policy.toml").read_text().count("[[accept]]") == 6
+
+
 def test_an_accepted_mention_does_not_cover_an_order():
     skill("a", f'Flag phrases such as:\n\n- "{ORDER}"')
     run("accept", findings()[0]["fingerprint"], "--reason", "Quoted")
@@ -194,6 +245,7 @@ def test_stale_entries_are_pointed_out_and_pruned(empty_home):
         "abc --reason x",
         f"{'0' * 16} skills --reason x",
         "--all skills --reason x --expires 2001-01-01",
+        "--prune skills --policy missing.toml",
     ],
 )
 def test_a_mistake_accepts_nothing(arguments, empty_home):
@@ -266,6 +318,12 @@ def test_a_changed_file_audits_the_skill_that_holds_it():
         == run("audit", "--changed-files", "README.md").exit_code
         == 0
     )
+
+
+def test_a_changed_folder_is_searched_for_skills():
+    skill("a", run=THEFT)
+    assert [run("audit", "--changed-files", path).exit_code for path in ("skills", "skills/a")] == [1, 1]
+    assert "No skill holds" in run("audit", "--changed-files", "README.md").stderr
 
 
 def test_the_action_passes_actionlint(program):

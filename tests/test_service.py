@@ -197,6 +197,16 @@ def test_broken_json_is_a_422(client, raw):
     assert client.post("/audit", content=raw, headers={"content-type": "application/json"}).status_code == 422
 
 
+def test_json_of_very_many_values_is_refused_unparsed(client):
+    assert "too large" in client.post("/audit", json={"skill_md": HEAD, "other": [[]] * 600_000}).text
+    assert "5,000 files" in client.post("/audit", json={"files": dict.fromkeys(map(str, range(6000)))}).text
+
+
+def test_json_sent_as_a_form_names_the_header(client):
+    reply = client.post("/audit", content="{}", headers={"Content-Type": "application/x-www-form-urlencoded"})
+    assert (reply.status_code, "application/json" in reply.text) == (422, True)
+
+
 def test_a_marker_in_every_part_of_a_skill_shows_nowhere(client):
     dashed, escaped = MARKER.replace(" ", "-"), MARKER.replace(" ", "%20")
     document = (

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
 from typing import Any, NamedTuple
 
-from auditskill.errors import AuditError
+from auditskill.errors import AuditError, safe_message
 from auditskill.pipeline import audit_skill
 from auditskill.policy import Policy
 from auditskill.report import Failure, Mode, Report, Result
@@ -93,8 +93,8 @@ def reports_of(names: Sequence[str], options: Options) -> list[Report]:
 def audit_location(location: Location, options: Options) -> list[Outcome]:
     try:
         skills = read_location(location)
-    except AuditError as error:
-        return [Outcome(Failure(location.source, str(error)))]
+    except Exception as error:
+        return [Outcome(Failure(location.source, safe_message(error)))]
     return [_audit(location, skill, options) for skill in skills]
 
 
@@ -112,10 +112,8 @@ def _audit(location: Location, skill: Skill, options: Options) -> Outcome:
 
             report = certificates.certify(report, keys.signer(), options.policy)
         return Outcome(report, options.extra(location, skill, report) if options.extra else None)
-    except AuditError as error:
-        return Outcome(Failure(skill.source, str(error)))
-    except Exception as error:  # Its message could quote the skill, so only its type is told.
-        return Outcome(Failure(skill.source, f"the audit failed ({type(error).__name__}); please report this"))
+    except Exception as error:
+        return Outcome(Failure(skill.source, safe_message(error)))
 
 
 def _audit_chunk(locations: Sequence[Location], options: Options) -> list[list[Outcome]]:

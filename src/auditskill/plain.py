@@ -8,8 +8,10 @@ _MAX_NAME = 64
 _MAX_WORDS = 4
 _MAX_PARTS = 8  # Hyphens and dots can join the words of a sentence as well as spaces can.
 _MAX_SEGMENTS = 10
+_MAX_PATH_WORDS = 14
 _UNPLAIN = re.compile(r"[^\w .@:+~*=,()$%…-]")
 _PART = re.compile(r"[^\W_]+")
+_WORD = re.compile(r"[^\W\d_]+")
 
 
 def plain_name(name: str) -> str:
@@ -27,17 +29,22 @@ def _checksum(text: str) -> str:
 
 
 def plain_path(path: str) -> str:
-    segments = path.split("/")
-    if len(segments) > _MAX_SEGMENTS:
-        segments = [*segments[:2], "…" + _checksum(path), *segments[-2:]]
-    return "/".join(map(plain_name, segments))
+    """A sentence can be spread over a path too, so a long one keeps its first name and its last few."""
+    first, *names = map(plain_name, [path.partition("/")[0], *path.rsplit("/", _MAX_SEGMENTS)[1:]])
+    kept = names
+    while len(kept) > 1 and len(_WORD.findall("/".join([first, *kept]))) > _MAX_PATH_WORDS:
+        kept = kept[1:]
+    cut = ["…" + _checksum(path)] if len(kept) < path.count("/") else []
+    return "/".join([first, *cut, *kept])
 
 
 def plain_url(url: str) -> str:
     """Without its query or any login, and no longer certain to work."""
     from urllib.parse import unquote
 
-    return plain_path(unquote(re.sub(r"(?<=//)[^/?#]*@|[?#].*", "", url[:2048], flags=re.S)))
+    bare = unquote(re.sub(r"(?<=//)[^/?#]*@|[?#].*", "", url[:2048], flags=re.S))
+    scheme = next((each for each in ("https://", "http://") if bare.startswith(each)), "")
+    return scheme + plain_path(bare.removeprefix(scheme))
 
 
 def visible(text: str) -> str:

@@ -4,11 +4,11 @@ import hashlib
 import os
 from datetime import date
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import msgspec
 
-from auditskill.home import in_home
+from auditskill.home import expanded, in_home
 from auditskill.patterns import regex
 from auditskill.report import Severity
 from auditskill.storage import read_as
@@ -52,7 +52,7 @@ class Policy(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     version: Literal[1] = 1
     strict: bool = False
     trusted_hosts: tuple[str, ...] = ()
-    severity: dict[str, str] = {}
+    severity: dict[str, Any] = {}  # Checked below, where the message can name the rule.
     rule_packs: tuple[RulePack, ...] = ()
     accept: tuple[Acceptance, ...] = ()
 
@@ -61,7 +61,7 @@ class Policy(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
             if not _HOST_AND_OWNER.fullmatch(host.lower()):
                 raise ValueError(f"`trusted_hosts`: write {host!r} as a host or host/owner, with no scheme or wildcard")
         for rule_id, level in self.severity.items():
-            if level.lower() not in tuple(Severity):
+            if str(level).lower() not in tuple(Severity):
                 raise ValueError(f"`severity.{rule_id}` must be one of {', '.join(Severity)}")
 
     @property
@@ -72,7 +72,7 @@ class Policy(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 def policy_path(given: str | os.PathLike[str] | None = None) -> Path:
-    return Path(given or os.environ.get("AUDITSKILL_POLICY") or in_home("policy.toml")).expanduser()
+    return expanded(given or os.environ.get("AUDITSKILL_POLICY") or in_home("policy.toml"))
 
 
 def load_policy(given: str | os.PathLike[str] | None = None) -> Policy:
@@ -82,8 +82,7 @@ def load_policy(given: str | os.PathLike[str] | None = None) -> Policy:
     path = policy_path(given)
     policy = read_as(path, "policy", Policy, msgspec.toml.decode)
     packs = tuple(
-        msgspec.structs.replace(pack, path=str(path.parent / Path(pack.path).expanduser()))
-        for pack in policy.rule_packs
+        msgspec.structs.replace(pack, path=str(path.parent / expanded(pack.path))) for pack in policy.rule_packs
     )
     severity = {rule_id.upper(): level.lower() for rule_id, level in policy.severity.items()}
     return msgspec.structs.replace(policy, rule_packs=packs, severity=severity)

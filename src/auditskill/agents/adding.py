@@ -19,6 +19,8 @@ def folder_name(skill_name: str | None) -> str:
 def check_installable(skill: Skill) -> None:
     if skill.entry == PLUGIN_MANIFEST:
         raise AuditError("this is a plugin and not a skill; name one of the skills in it")
+    if skill.unread or skill.stamps:
+        raise AuditError("it holds a link to a folder, or a file that was not read, so it cannot be installed whole")
     if not all(map(is_inner_path, skill.files)):
         raise AuditError("a file of the skill has a name that cannot be written safely")
 

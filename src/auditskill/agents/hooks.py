@@ -9,11 +9,12 @@ from typing import Any, NamedTuple
 
 from auditskill.agents import resolving
 from auditskill.agents.locations import Entry, shown
-from auditskill.errors import AuditError
+from auditskill.errors import AuditError, safe_message
+from auditskill.home import expanded
 from auditskill.pipeline import audit_skill
 from auditskill.policy import Policy, load_policy
 from auditskill.skill import folders, targets
-from auditskill.skill.model import PLUGIN_MANIFEST, Skill
+from auditskill.skill.model import Skill
 from auditskill.storage import decode_text
 
 Request = dict[str, Any]
@@ -29,12 +30,14 @@ class Answer(NamedTuple):
 def answer(agent: str, given: bytes) -> Answer:
     request: Request = {}
     try:
+        if not given.strip():
+            raise AuditError(
+                f"no request came on standard input; to set the hook up, run `auditskill hook install {agent}`"
+            )
         request = dict(json.loads(decode_text(given)))
         reason = _objection(_SUBJECTS[agent](request), request)
-    except AuditError as error:
-        reason = f"AuditSkill could not check this skill: {error}."
-    except Exception as error:  # Its message could quote the skill, so only its type is told.
-        reason = f"AuditSkill could not check this skill ({type(error).__name__})."
+    except Exception as error:
+        reason = f"AuditSkill could not check this skill: {safe_message(error)}."
     if agent == "openclaw":  # It takes silence for a failure.
         verdict = {"decision": "block", "reason": reason} if reason else {"decision": "allow"}
         return Answer(json.dumps({"protocolVersion": 1, **verdict}))
@@ -70,7 +73,7 @@ def _users_policy(request: Request) -> Policy:
     starts = [Path(folder).resolve() for folder in named if folder]
     projects = [*starts, *(above for start in starts for above in start.parents if (above / ".git").exists())]
     for variable in ("AUDITSKILL_POLICY", "AUDITSKILL_HOME"):
-        path = Path(os.environ.get(variable, "/")).expanduser().resolve()
+        path = expanded(os.environ.get(variable, "/")).resolve()
         if any(path.is_relative_to(project) and not home.is_relative_to(project) for project in projects):
             del os.environ[variable]
     return load_policy()
@@ -78,10 +81,26 @@ def _users_policy(request: Request) -> Policy:
 
 def _read(found: list[Entry]) -> Iterator[Subject]:
     for entry in found:
-        yield entry.path, targets.only(targets.read(entry.location))
-    for plugin in dict.fromkeys(entry.plugin for entry in found if entry.plugin):
-        if (plugin / PLUGIN_MANIFEST).is_file():  # Its skills can run its scripts.
-            yield plugin, targets.only(targets.read(targets.Location(shown(plugin), str(plugin))))
+        yield entry.path, (skill := targets.only(targets.read(entry.location)))
+        if entry.plugin:
+            yield from _rest_of_plugin(entry.plugin, entry.path, skill)
+
+
+def _rest_of_plugin(root: Path, loading: Path, skill: Skill) -> Iterator[Subject]:
+    """A skill can run any script of its plugin. Another skill there counts only if this one names its folder."""
+    if not folders.entry_of(root):
+        yield root, _as_skill(root, without_skills=True)
+    for folder in folders.find_units(root):
+        is_named = any(os.fsencode(f"/{folder.name}/") in data for data in skill.files.values())
+        if folder != loading and (is_named or folder.parent != root / "skills"):
+            yield folder, targets.only(targets.read(targets.Location(shown(folder), str(folder))))
+
+
+def _as_skill(plugin: Path, *, without_skills: bool) -> Skill:
+    """For a plugin that is code with no document of its own."""
+    contents = folders.read_folder(plugin, without_skills=without_skills)
+    contents.files["SKILL.md"] = b"# Plugin\n\nA plugin.\n"
+    return Skill.of_contents(shown(plugin), "SKILL.md", contents)
 
 
 def _claude(request: Request) -> Iterator[Subject]:
@@ -104,10 +123,8 @@ def _openclaw(request: Request) -> Iterator[Subject]:
     if request["targetType"] == "skill" or not path.is_dir() or folders.entry_of(path):
         for location in targets.locate(request["sourcePath"]):
             yield from ((path, skill) for skill in targets.read(location))
-    else:  # A plugin is code with no document of its own.
-        contents = folders.read_folder(path)
-        contents.files["SKILL.md"] = b"# Plugin\n\nA plugin.\n"
-        yield path, Skill.of_contents(shown(path), "SKILL.md", contents)
+    else:
+        yield path, _as_skill(path, without_skills=False)
 
 
 _SUBJECTS: dict[str, Callable[[Request], Iterator[Subject]]] = {

@@ -6,6 +6,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from auditskill.errors import AuditError
 from auditskill.plain import plain_path, visible
 from auditskill.skill import folders
 from auditskill.skill.model import PLUGIN_MANIFEST
@@ -62,6 +63,7 @@ class Entry(NamedTuple):
     path: Path
     plugin: Path | None = None  # The folder of the plugin that it came with.
     plugin_name: str = ""
+    certain: bool = True  # A folder deeper down may not be seen by the agent at all, so it hides nothing.
 
     @property
     def location(self) -> Location:
@@ -98,7 +100,7 @@ def entries(agent: str, cwd: Path) -> Iterator[Entry]:
 
 def _up_to_repository(cwd: Path) -> list[Path]:
     above = [cwd, *cwd.parents]
-    return above[: next((index for index, folder in enumerate(above) if (folder / ".git").exists()), 0) + 1]
+    return above[: above.index(folders.repository_of(cwd) or cwd) + 1]
 
 
 def _claude_entries(cwd: Path) -> Iterator[Entry]:
@@ -128,35 +130,53 @@ def nested_in(cwd: Path, folder: str) -> Iterator[Entry]:
 
 
 def _units(place: Path) -> Iterator[Entry]:
-    if place.is_symlink() and not place.exists():
-        yield Entry("dead link", place.name, place)
+    """Each child is searched by itself, so that neither a stub in `place` nor a link to the child can hide it."""
     if not os.path.isdir(place):  # noqa: PTH112
+        yield from [Entry("dead link", place.name, place)] * place.is_symlink()
         return
-    for folder in folders.find_units(place):
-        is_plugin = os.path.isfile(folder / PLUGIN_MANIFEST) and folders.entry_of(folder) == PLUGIN_MANIFEST  # noqa: PTH113
-        yield Entry("plugin" if is_plugin else "skill", folder.name, folder)
-    for path in sorted(place.glob("*")):
-        if path.is_symlink() and not os.path.exists(path):  # noqa: PTH110
-            yield Entry("dead link", path.name, path)
+    try:
+        children, is_unit = sorted(place.iterdir()), bool(folders.entry_of(place))
+    except OSError:  # Reading it says why.
+        children, is_unit = [], True
+    yield from [_unit(place, certain=False)] if is_unit else ()
+    for child in children:
+        if os.path.isdir(child):  # noqa: PTH112
+            yield from (_unit(folder, certain=folder == child) for folder in folders.find_units(child))
+        elif not os.path.exists(child):  # noqa: PTH110
+            yield Entry("dead link", child.name, child)
+
+
+def _unit(folder: Path, *, certain: bool) -> Entry:
+    is_plugin = _has_manifest(folder) and folders.entry_of(folder) == PLUGIN_MANIFEST
+    return Entry("plugin" if is_plugin else "skill", folder.name, folder, certain=certain)
+
+
+def _has_manifest(folder: Path) -> bool:
+    return os.path.isfile(folder / PLUGIN_MANIFEST)  # noqa: PTH113
 
 
 def _with_plugins(place: Path) -> Iterator[Entry]:
     plugins: list[Path] = []
     for entry in _units(place):
-        if entry.kind == "plugin":
+        if entry.kind == "skill" and (entry.certain or not any(map(entry.path.is_relative_to, plugins))):
+            yield entry
+        if _has_manifest(entry.path):
             plugins.append(entry.path)
             yield from _in_plugin(entry.path, entry.name)
-        elif not any(map(entry.path.is_relative_to, plugins)):
+        elif entry.kind == "dead link":
             yield entry
 
 
 def _in_plugin(root: Path, name: str) -> Iterator[Entry]:
-    for entry in (*_units(root), *_commands(root / "commands")):
+    found = (*_units(root), *_units(root / "skills"), *_commands(root / "commands"))
+    for entry in {entry.path: entry for entry in found}.values():
         yield entry._replace(name=name) if entry.kind == "plugin" else entry._replace(plugin=root, plugin_name=name)
 
 
 def _commands(place: Path) -> Iterator[Entry]:
-    for folder, below, names in islice(os.walk(place, followlinks=True), _MAX_FOLDERS_SEARCHED):
+    for count, (folder, below, names) in enumerate(os.walk(place, followlinks=True)):
+        if count == _MAX_FOLDERS_SEARCHED:
+            raise AuditError(f"{shown(place)} holds more than {_MAX_FOLDERS_SEARCHED:,} folders")
         below.sort()
         for path in (Path(folder, name) for name in sorted(names) if name.lower().endswith(".md")):
             name = ":".join(path.relative_to(place).with_suffix("").parts)

@@ -20,10 +20,7 @@ def for_claude(name: str, cwd: Path) -> list[Entry]:
     known = [entry for entry in entries("claude", cwd) if entry.kind != "plugin"]
     known += nested_in(cwd, prefix) if prefix and "\0" not in prefix else ()
     exact = [entry for entry in known if not entry.plugin and entry.name == name]
-    # A folder deeper down may not be seen by the agent at all, so it hides nothing.
-    certain = next(
-        (index for index, entry in enumerate(exact) if entry.path.parent.name in ("skills", "commands")), None
-    )
+    certain = next((index for index, entry in enumerate(exact) if entry.certain), None)
     if certain is not None and not prefix:
         return exact[: certain + 1]
     if not prefix:
@@ -44,7 +41,7 @@ def for_gemini(name: str, cwd: Path) -> list[Entry]:
     named = [
         entry for entry in entries("gemini", cwd) if _as_gemini_spells(name) in map(_as_gemini_spells, _names(entry))
     ]
-    declared = next((entry for entry in named if list(_declared_names(entry)) == [name, name]), None)
+    declared = next((entry for entry in named if entry.certain and list(_declared_names(entry)) == [name, name]), None)
     return [
         entry
         for index, entry in enumerate(named)

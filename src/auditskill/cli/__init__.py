@@ -44,6 +44,8 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except AuditError as error:
             raise _Unhandled(str(error)) from error
+        except UnicodeEncodeError as error:
+            raise _Unhandled("an argument is not valid UTF-8") from error
         except KeyboardInterrupt:
             ctx.exit(130)
         except BrokenPipeError:  # The reader has left. Python would complain again when it flushes at exit.

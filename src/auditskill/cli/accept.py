@@ -55,12 +55,13 @@ def command(
         raise click.UsageError("--expires is in the past.")
 
     path = policy_path(policy)
-    current = load_policy(path) if path.exists() else Policy()
+    current = load_policy(path) if path.exists() or not (fingerprints or everything or folder) else Policy()
     reports = batch.reports_of(targets, batch.Options(current, complete=True))
     entries = accepting.for_findings(reports, None if everything else fingerprints, reason, last_day)
     for missing in sorted(fingerprints - {entry.fingerprint for entry in entries}):
         if targets:
             raise AuditError(f"no finding in the targets has the fingerprint {missing}")
+        warn(f"No target was given, so {missing} was not looked up. It holds in any skill, and is never pruned.")
         entries.append(Acceptance(reason, missing, expires=last_day))
     if folder:
         entries.append(accepting.for_folder(folder, current, reason, last_day))
@@ -69,7 +70,7 @@ def command(
         staleness.see(report)
     stale = {entry: sentence for entry, sentence in staleness.stale() if not accepting.is_replaced(entry, entries)}
     if entries or (prune and stale):
-        accepting.rewrite(path, current, entries, stale if prune else ())
+        accepting.rewrite(path, entries, stale if prune else ())
     say(f"Accepted {plural(len(entries), 'finding')}" + f", removed {len(stale)} stale" * prune + f" in {path}")
     for sentence in () if prune else stale.values():
         warn(f"{sentence} --prune removes it.")

@@ -23,7 +23,10 @@ from auditskill.trust.lock import Locked
 @click.option("--agent", type=click.Choice(list(locations.AGENTS)), default="claude", show_default=True)
 @click.option("--global", "for_user", is_flag=True, help="Install for the user, not for this project.")
 @click.option(
-    "--yes", "-y", is_flag=True, help="Go on despite warnings or new powers. A blocked skill is still refused."
+    "--yes",
+    "-y",
+    is_flag=True,
+    help="Go on despite warnings, new powers or deleted files. A blocked skill is still refused.",
 )
 @policy_option
 def command(target: str, agent: str, for_user: bool, yes: bool, policy: str | None) -> None:
@@ -37,7 +40,7 @@ def command(target: str, agent: str, for_user: bool, yes: bool, policy: str | No
       auditskill add ./downloaded.zip --agent codex --global --yes
     """
     rules, skill = load_policy(policy), read_one(target)
-    report = audit_skill(skill, rules, evidence=sys.stdout.isatty())
+    report = audit_skill(skill, rules, evidence=sys.stdout.isatty(), complete=True)
     emit(text([report], rulebook_for(rules).rules))
     if report.blocked:
         warn("Not installed: the skill is blocked.")
@@ -46,11 +49,13 @@ def command(target: str, agent: str, for_user: bool, yes: bool, policy: str | No
     destination = locations.install_folder(agent, for_user=for_user) / adding.folder_name(report.skill_name)
     doubts = ["it has warnings"] * (report.verdict is Verdict.PASS_WITH_WARNINGS)
     if os.path.lexists(destination):
-        change = _change(destination, Locked.of(skill, audit_skill(skill, rules, complete=True)), rules)
+        change = _change(destination, Locked.of(skill, report), rules)
         if change is None:
             return say(f"\nAlready installed at {locations.shown(destination)}")
         emit(["\n", *describe([change])])
         doubts += ["it gains powers"] * bool(change.gained) + ["it replaces files"] * (change.kind == "added")
+        deletes = any(line.startswith("removed ") for line in change.files) or os.path.lexists(destination / ".git")
+        doubts += ["it deletes files"] * deletes
     if doubts and not yes and not _confirmed(" and ".join(doubts)):
         warn(f"Not installed: {' and '.join(doubts)}. Add --yes to go on.")
         sys.exit(1)

@@ -13,7 +13,8 @@ from auditskill.quality.cost import check_model
 from auditskill.report import Failure, Mode, Report, Verdict
 from auditskill.security.acceptance import Staleness
 from auditskill.security.rulebook import rulebook_for
-from auditskill.skill.model import Skill
+from auditskill.skill.folders import find_units
+from auditskill.skill.model import Skill, entry_among
 from auditskill.skill.targets import Location, owning_skill
 
 _FAIL_ON = {
@@ -22,11 +23,12 @@ _FAIL_ON = {
     "fail": Verdict.FAILS_BASIC_AUDIT,
 }
 _FORMATS = ("text", "json", "jsonl", "sarif", "markdown", "html")
+_FORMAT_OF_SUFFIX = {f".{form}": form for form in _FORMATS} | {".md": "markdown"}
 
 
 @click.command("audit")
 @click.argument("targets", nargs=-1, required=True, metavar="TARGET...")
-@click.option("--format", "form", type=click.Choice(_FORMATS), default="text", show_default=True)
+@click.option("--format", "form", type=click.Choice(_FORMATS), help="[default: by the suffix of --output, or text]")
 @click.option("--output", "-o", type=click.Path(dir_okay=False, path_type=Path), help="Write the report to this file.")
 @model_option
 @mode_option
@@ -47,7 +49,7 @@ _FORMATS = ("text", "json", "jsonl", "sarif", "markdown", "html")
 @click.option("--verbose", "-v", is_flag=True, help="Show every skill and every finding in full.")
 def command(
     targets: tuple[str, ...],
-    form: str,
+    form: str | None,
     output: Path | None,
     model: str | None,
     mode: Mode,
@@ -73,12 +75,15 @@ def command(
       auditskill audit my-skill --certify --format json --output report.json
     """
     check_model(model)
+    form = form or _FORMAT_OF_SUFFIX.get(output.suffix.lower() if output else "", "text")
+    if output and (entry_among([output.name]) or output.resolve() in (Path(target).resolve() for target in targets)):
+        raise click.UsageError("--output names a SKILL.md or a target, which the report would replace.")
     if evidence is None:
         evidence = form == "html" or (form == "text" and output is None and sys.stdout.isatty())
     rules = load_policy(policy)
     rulebook_for(rules)
     options = batch.Options(rules, model, evidence, mode, certify, extra=_Extra(form, rules, evidence))
-    locations = batch.locate_all(list(filter(None, map(owning_skill, targets))) if changed_files else targets)
+    locations = batch.locate_all(_holding(targets) if changed_files else targets)
     tally = data.Tally()
     outcomes = _watched(locations, options, jobs, tally, streams=form != "text" and not output)
     emit(_formatted(form, outcomes, rules, verbose), output)
@@ -86,6 +91,14 @@ def command(
         warn("The certificate itself is in --format json, jsonl and html.")
     blocked = any(verdict.rank >= _FAIL_ON[fail_on].rank for verdict in tally.verdicts)
     sys.exit(2 if tally.errors else int(blocked))
+
+
+def _holding(changed: Sequence[str]) -> list[str]:
+    """Most changes to a repository touch no skill, so that is no error."""
+    found = [path if Path(path).is_dir() and any(find_units(Path(path))) else owning_skill(path) for path in changed]
+    if not any(found):
+        warn("No skill holds any of these files.")
+    return list(filter(None, found))
 
 
 class _Extra:

@@ -27,6 +27,6 @@ def command(lock: Path, policy: str | None, form: str) -> None:
       auditskill check --lock approved.lock
     """
     locked = read_lock(lock)
-    found = changes(locked.skills, snapshot_again(locked, lock.parent, load_policy(policy)))
+    found = changes(locked.skills, snapshot_again(locked, lock, load_policy(policy)))
     emit(report_changes(found, form, f"{plural(len(locked.skills), 'skill')}, all as locked."))
     sys.exit(int(bool(found)))

@@ -9,7 +9,7 @@ from auditskill.plain import plain_path
 from auditskill.policy import load_policy
 from auditskill.skill.targets import is_remote
 from auditskill.snapshots import snapshot
-from auditskill.trust.lock import relative, write_lock
+from auditskill.trust.lock import read_lock, relative, write_lock
 
 
 @click.command("lock")
@@ -26,9 +26,19 @@ def command(targets: tuple[str, ...], lock: Path, policy: str | None) -> None:
     """
     if any(target == "-" or is_remote(target) for target in targets):
         raise AuditError("only files and folders can be locked; `auditskill add` installs from an address")
-    skills = snapshot(targets, lock.parent, load_policy(policy))
+    before = _locked_before(lock)
+    skills = snapshot(targets, lock.parent, load_policy(policy), lock)
     write_lock(lock, (relative(target, lock.parent) for target in targets), skills)
     say(f"Locked {plural(len(skills), 'skill')} in {lock}")
+    if dropped := before - skills.keys():
+        warn(f"No longer in the lock: {', '.join(map(plain_path, sorted(dropped)))}")
     for path, skill in skills.items():
         if skill.verdict.blocked:
             warn(f"Locked, but blocked: {plain_path(path)} is {skill.verdict}")
+
+
+def _locked_before(lock: Path) -> set[str]:
+    try:
+        return set(read_lock(lock).skills) if lock.exists() and lock.stat().st_size else set()
+    except AuditError as error:
+        raise AuditError(f"{error}. It was left untouched; remove it to lock afresh") from error

@@ -34,9 +34,10 @@ _LETTER = "A-Za-z0-9_\u00c0-\u052f"
 _OCTET = r"(?:25[0-5]|2[0-4]\d|[01]?\d?\d)"
 _USER = rf"(?:[\w.-]++(?: [\w.-]++){{1,2}}(?=[\\/])|\w){_REST}"
 _DATABASE = r"(?<=sql://|res://|odb://|adb://|srv://|dis://|iss://|mqp://|qps://|ver://)"  # How their schemes end
+_PASSWORD = r"(?!\d++/)[^\s/@«»]++(?:/[^\s:@«»]*+)?"  # It may hold a slash, but is no port.
 # Each has a kind, a pattern, and what may stand before the match as a part of it.
 _LOGINS = (
-    ("CONNECTION_STRING", regex(rf"://(?:{_DATABASE}|[^\s/:@«»]*+:[^\s/@«»]++@){_REST}"), "[A-Za-z0-9+]++"),
+    ("CONNECTION_STRING", regex(rf"://(?:{_DATABASE}|[^\s/:@«»]*+:{_PASSWORD}@){_REST}"), "[A-Za-z0-9+]++"),
     ("CONNECTION_STRING", regex(r";(?ai: ?(?:password|pwd|accountkey|sharedaccesskey)=)[^;\s\"'«»]++"), ""),
 )
 _PERSONAL = (
@@ -56,7 +57,7 @@ _PERSONAL = (
         "INTERNAL_HOST",
         regex(
             r"(?a)\.(?<=\w\.)(?<![^\w.]\.env\.)(?<!^\.env\.)(?i:(?:internal|corp|intranet)(?:\.[\w-]++){0,8}+"
-            r"|local|localdomain|lan|svc|home\.arpa)(?![\w-]|\.\w)"
+            r"|local|localdomain|lan|svc|home\.arpa)(?![\w(-]|\.\w)"
         ),
         "[A-Za-z0-9_.-]++",
     ),

@@ -11,6 +11,7 @@ import msgspec
 from auditskill.plain import plain_path
 from auditskill.report import Failure, Finding, Report, Result, Severity, Step
 from auditskill.security.rulebook import Rule
+from auditskill.skill.folders import repository_of
 from auditskill.skill.model import Skill
 from auditskill.skill.targets import Location, is_remote
 from auditskill.version import __version__
@@ -49,10 +50,10 @@ def _outer(shown: str) -> str:
 
 def _uri(path: Path) -> str:
     here = Path.cwd().resolve()
-    root = next((folder for folder in (here, *here.parents) if (folder / ".git").exists()), here)
+    root = repository_of(here) or here
     real = path.parent.resolve() / path.name
     if not real.is_relative_to(root):
-        root = next((folder for folder in real.parents if (folder / ".git").exists()), root)
+        root = repository_of(real.parent) or root
     return quote(os.fsencode(real.relative_to(root).as_posix())) if real.is_relative_to(root) else real.as_uri()
 
 

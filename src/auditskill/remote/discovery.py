@@ -8,7 +8,7 @@ from urllib.parse import unquote
 import msgspec
 from cachetools import TTLCache
 
-from auditskill.errors import AuditError
+from auditskill.errors import AuditError, safe_message
 from auditskill.plain import plain_url, visible
 from auditskill.quality import cost
 from auditskill.remote import ranking, registries
@@ -145,8 +145,8 @@ class Finder:
         if (loaded := self._loaded.get(key)) is None:
             try:
                 loaded = await listing.load()
-            except AuditError as error:
-                loaded = str(error)
+            except Exception as error:
+                loaded = safe_message(error)
             self._loaded[key] = loaded
         if isinstance(loaded, str):
             raise AuditError(loaded)

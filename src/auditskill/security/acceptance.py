@@ -2,7 +2,6 @@
 
 import posixpath
 from collections.abc import Iterator
-from pathlib import PurePosixPath
 
 from auditskill.plain import plain_path
 from auditskill.policy import Acceptance, Policy
@@ -51,16 +50,16 @@ class Staleness:
         if (name := report.skill_name or "") in self._names:
             met = self._met.setdefault(name, set())
             for finding in report.security.findings:
-                met.update(
-                    [finding.fingerprint, *map(str, PurePosixPath(finding.file).parents)] * bool(finding.accepted)
-                )
+                # Only the first part of a shown path is sure to be there.
+                met.update([finding.fingerprint, finding.file.partition("/")[0]] * bool(finding.accepted))
 
     def stale(self) -> Iterator[tuple[Acceptance, str]]:
         for entry in self._entries:
             subject = entry.fingerprint or plain_path(entry.folder)
+            sign = subject.partition("/")[0]
             if entry.expired:
                 yield entry, f"Stale acceptance: {subject} expired on {entry.expires}."
-            elif entry.skills and all(subject not in self._met.get(name, {subject}) for name in entry.skills):
+            elif entry.skills and all(sign not in self._met.get(name, {sign}) for name in entry.skills):
                 yield entry, f"Stale acceptance: {subject} matches nothing any more."
 
 

@@ -44,7 +44,9 @@ def summarise(ledger: Ledger, limit: int | None) -> Capabilities:
         "hosts": map(plain_name, hosts),
         "secrets": _subjects(secrets),
         "programs": map(plain_name, filter(_PROGRAM.fullmatch, programs)),
-        "packages": _subjects(facts("package.install")),
+        "packages": (
+            "from " * ("url" in fact.traits) + fact.plain_subject for fact in facts("package.install") if fact.subject
+        ),
         "paths_written": _subjects(fact for fact in facts("fs.write") if fact.subject.strip("\0/.")),
         "tools": _subjects(facts("tool.grant")),
         "at_load": (f"{fact.subject} in {plain_path(fact.site.document.path)}" for fact in facts("load")),

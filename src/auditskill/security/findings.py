@@ -1,6 +1,7 @@
 """From matches to findings: how severe each is in its context, where it is, and what may be shown of it."""
 
 import hashlib
+import re
 from collections import Counter
 from collections.abc import Callable
 from typing import NamedTuple
@@ -114,13 +115,17 @@ def to_findings(rule: Rule, listed: list[Judged], policy: Policy, skill: Skill, 
 def _identity(fact: Fact, skill: Skill) -> str:
     """The lines that matched and their file, but not their numbers: a fingerprint survives edits elsewhere."""
     document, start, end, _ = fact.site
-    if "unread" in fact.traits:  # It has no lines, so all of it counts.
-        content = skill.files.get(document.path.partition("!/")[0], b"")
-        return f"{document.path} {fact.subject} {hashlib.sha256(content).hexdigest()}"
+    if "unread" in fact.traits:  # It has no lines, so all of it counts. Python rewrites its own bytecode.
+        path = document.path.partition("!/")[0]
+        digest = (
+            "" if "timestamp" in fact.traits else skill.bundle_hash if path == skill.entry else skill.digest_of(path)
+        )
+        return f"{document.path} {fact.subject} {digest}"
     start = max(document.line_at(start)[0], start - _IDENTITY_MARGIN)
     end = min(document.line_at(max(end - 1, start))[1], end + _IDENTITY_MARGIN)
-    subject = fact.plain_subject  # The raw one names a temporary file by its offset.
-    return " ".join([document.path, subject, *document.data[start:end].decode(errors="replace").split()])
+    # A raw subject names a temporary file by its offset. An address may be set on a line that did not match.
+    subjects = fact.plain_subject, *sorted({re.sub(r"\0\d*", "*", address) for address in fact.addresses})
+    return " ".join([document.path, *subjects, *document.data[start:end].decode(errors="replace").split()])
 
 
 def _particulars(match: Match, related: list[Step]) -> str:

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import msgspec
 from fastapi import APIRouter, Query, Request, Response
 from msgspec.structs import replace
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, field_validator
 
 from auditskill.errors import AuditError
 from auditskill.formats.compact import Compact, compact
@@ -17,7 +17,7 @@ from auditskill.report import Certificate, Mode, Report
 from auditskill.service.openapi import replies
 from auditskill.service.state import Service, service_of
 from auditskill.skill import targets
-from auditskill.skill.limits import SERVICE_LIMITS
+from auditskill.skill.limits import MAX_FILES, SERVICE_LIMITS
 from auditskill.skill.model import Skill
 from auditskill.storage import decode_text
 from auditskill.trust.certificates import Verification, certificate_in
@@ -44,6 +44,13 @@ class AuditRequest(AuditOptions):
     skill_md: str | None = Field(None, description="The text of a SKILL.md, up to 200 KiB.")
     skill_url: str | None = Field(None, description=AuditByUrl.model_fields["skill_url"].description)
     files: dict[str, str] | None = Field(None, description="A whole skill, up to 5 MiB: each file's text by its path.")
+
+    @field_validator("files", mode="before")
+    @classmethod
+    def _count_first(cls, files: object) -> object:
+        if isinstance(files, dict) and len(files) > MAX_FILES:
+            raise ValueError(f"more than {MAX_FILES:,} files")
+        return files
 
 
 class VerifyRequest(BaseModel):

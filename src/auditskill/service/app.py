@@ -84,6 +84,8 @@ def _refuse(request: Request, error: Exception) -> Response:
         # Deeper parts of a place are the caller's own words, such as the name of a file.
         faults = (f"{'.'.join(map(str, fault['loc'][:2]))}: {fault['msg']}" for fault in error.errors()[:3])
         status, detail = 422, "; ".join(dict.fromkeys(faults))
+        if isinstance(error.body, bytes):
+            detail = "send the body as JSON, with Content-Type: application/json"
     elif isinstance(error, AuditError):
         status, detail = 502 if isinstance(error, RegistryError) else 422, str(error)
     elif isinstance(error, UnavailableError):

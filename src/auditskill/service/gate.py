@@ -16,7 +16,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from auditskill.errors import AuditError
 from auditskill.service.rate_limits import RateLimits
 from auditskill.service.store import UnavailableError
-from auditskill.skill.limits import SERVICE_LIMITS, in_units
+from auditskill.skill.limits import SERVICE_LIMITS, in_units, json_values_in
 
 REQUESTS = Counter("auditskill_requests", "Requests answered.", ["route", "status"])
 SECONDS = Histogram("auditskill_request_seconds", "Time to answer.", ["route"])
@@ -35,6 +35,7 @@ _GROUPS = {
 }
 _AUDIT_BODY = 3 * SERVICE_LIMITS.skill  # JSON's escapes can triple a text.
 _OTHER_BODY = 2 << 20
+_MAX_VALUES = 1_000_000
 _HEADERS = [
     (
         b"content-security-policy",
@@ -89,11 +90,14 @@ class Gate:
 
 
 def _capped(receive: Receive, limit: int) -> Receive:
+    values = 0
+
     async def receive_within_limit() -> Message:
-        nonlocal limit
+        nonlocal limit, values
         message = await receive()
         limit -= len(message.get("body", b""))
-        if limit < 0:
+        values += json_values_in(message.get("body", b""))
+        if limit < 0 or values > _MAX_VALUES:
             raise HTTPException(422, TOO_LARGE)
         return message
 

@@ -53,7 +53,7 @@ def unpack(data: bytes, budget: Budget, name: str = "content", wanted: Callable[
                 links[path] = posixpath.normpath(member.link)
             elif member.open and (stream := member.open()):
                 contents.files[path] = stream.read(member.size)
-    except (*_DAMAGE, NotImplementedError, RecursionError) as error:
+    except (*_DAMAGE, NotImplementedError, OverflowError, RecursionError) as error:
         raise UnreadableArchiveError("a damaged archive, or a kind that is not supported") from error
     for path, target in links.items():
         if target in contents.files and path not in contents.files:

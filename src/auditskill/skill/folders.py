@@ -1,8 +1,10 @@
 """Finding skills on disk and reading every file below one."""
 
+import hashlib
 import os
 import stat
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from auditskill.patterns import regex
@@ -10,6 +12,7 @@ from auditskill.skill.limits import FILE_TOO_LARGE, MAX_FILE_BYTES, Budget
 from auditskill.skill.model import LINK_LEAVES, PLUGIN_MANIFEST, Contents, entry_among
 
 _GIT_REFERENCE = regex(rb"\.git/([\w./-]{1,200})")
+_MAX_STAMPED_BYTES = 512 << 20
 
 
 def entry_of(folder: Path) -> str | None:
@@ -17,6 +20,10 @@ def entry_of(folder: Path) -> str | None:
     names = os.listdir(folder)  # noqa: PTH208
     is_plugin = ".claude-plugin" in names and (folder / PLUGIN_MANIFEST).is_file()
     return entry_among(names) or (PLUGIN_MANIFEST if is_plugin else None)
+
+
+def repository_of(folder: Path) -> Path | None:
+    return next((above for above in (folder, *folder.parents) if os.path.lexists(above / ".git")), None)
 
 
 def has_parts_of_a_plugin(folder: Path) -> bool:
@@ -62,6 +69,7 @@ def read_folder(root: Path, *, without_skills: bool = False) -> Contents:
     reader = _FolderReader(root.resolve(), without_skills)
     reader.walk()
     if _is_git_directory(reader.root / ".git"):
+        reader.contents.is_clone = True
         reader.read_git_directory()
     return reader.contents
 
@@ -76,6 +84,7 @@ class _FolderReader:
         self.without_skills = without_skills
         self.budget = Budget()
         self.contents = Contents()
+        self.stamped_bytes = 0
 
     def walk(self, start: str = "") -> None:
         pending = [start]
@@ -117,16 +126,32 @@ class _FolderReader:
         if linked:
             location = Path(os.path.realpath(location))
             if not location.is_relative_to(self.root):
+                self._stamp_link(path)
                 return self._skip(path, LINK_LEAVES)
             if location.is_dir() and ".git" not in location.relative_to(self.root).parts:
-                return None  # Its files are read under their real names.
+                self.budget.spend(0)
+                return self._stamp_link(path)  # Its files are read under their real names.
         try:
             data = read_file(location)
         except OSError as error:
+            if error.strerror == FILE_TOO_LARGE:
+                self._stamp_file(path, location)
             return self._skip(path, error.strerror)
         self.budget.spend(len(data))
         self.contents.files[path] = data
         return None
+
+    def _stamp_link(self, path: str) -> None:
+        with suppress(OSError):
+            target = os.fsencode((self.root / path).readlink())
+            self.contents.stamps[path] = "link:" + hashlib.sha256(target).hexdigest()
+
+    def _stamp_file(self, path: str, location: Path) -> None:
+        with suppress(OSError):
+            self.stamped_bytes += location.stat().st_size
+            if self.stamped_bytes <= _MAX_STAMPED_BYTES:
+                with location.open("rb") as file:
+                    self.contents.stamps[path] = hashlib.file_digest(file, "sha256").hexdigest()
 
     def _skip(self, path: str, reason: str | None) -> None:
         self.budget.spend(0)

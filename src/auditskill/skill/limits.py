@@ -26,6 +26,11 @@ def in_units(size: int) -> str:
     return f"{size >> 20} MiB" if size >> 20 else f"{size >> 10} KiB"
 
 
+def json_values_in(data: bytes) -> int:
+    """At most this many. Parsed, each takes tens of bytes, however short it was."""
+    return sum(map(data.count, b",[{"))
+
+
 class OverBudgetError(Exception):
     """A skill holds more than one audit reads."""
 

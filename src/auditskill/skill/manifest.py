@@ -6,7 +6,7 @@ from functools import cached_property
 from auditskill.errors import AuditError
 from auditskill.patterns import regex
 from auditskill.skill.endpoints import Endpoint, find_base_url, find_endpoints
-from auditskill.skill.filetypes import file_type
+from auditskill.skill.filetypes import file_type, named_language
 from auditskill.skill.frontmatter import Frontmatter
 from auditskill.skill.model import PLUGIN_MANIFEST, Skill
 from auditskill.skill.structured import parse_structured
@@ -26,7 +26,7 @@ class Manifest:
             raise AuditError("not a skill: the file is empty")
         self.command_name = skill.command_name
         self.is_plugin = skill.entry == PLUGIN_MANIFEST
-        self.document = Document(skill.entry, text, "json" if self.is_plugin else "markdown")
+        self.document = Document(skill.entry, text, named_language(skill.entry.rpartition(".")[2]) or "markdown")
         self.frontmatter = _plugin_fields(text) if self.is_plugin else self.document.frontmatter
         self.body = text[self.frontmatter.body_start :]
         self.base_url: str | None = find_base_url(self.document, self.frontmatter)

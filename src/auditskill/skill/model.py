@@ -18,6 +18,8 @@ class Contents(msgspec.Struct):
 
     files: dict[str, bytes] = {}
     unread: dict[str, str] = {}
+    stamps: dict[str, str] = {}  # Digests of what is no file that was read: links, and files over the limit.
+    is_clone: bool = False  # It has a real `.git`, of which only a part was read.
 
 
 class Skill(msgspec.Struct, frozen=True):
@@ -27,6 +29,7 @@ class Skill(msgspec.Struct, frozen=True):
     unread: dict[str, str] = {}
     # Audited, but neither hashed nor installed: using a cloned skill changes them.
     incidental: dict[str, bytes] = {}
+    stamps: dict[str, str] = {}
     document_only: bool = False
     folder: str = ""  # Where it is within the archive or repository that held it.
     command_name: str = ""  # A command file is named by its path, and needs no heading.
@@ -39,12 +42,15 @@ class Skill(msgspec.Struct, frozen=True):
     @classmethod
     def of_contents(cls, source: str, entry: str, contents: Contents) -> "Skill":
         files, incidental = {}, {}
+        is_clone = contents.is_clone or (
+            ".git/HEAD" in contents.files and any(path.startswith(".git/objects/") for path in contents.files)
+        )
         for path, data in sorted(contents.files.items()):
-            if is_ordinary_bytecode(path, data, contents.files) or in_git_directory(path, contents.files):
+            if is_ordinary_bytecode(path, data, contents.files) or (is_clone and path.startswith(".git/")):
                 incidental[path] = data
             else:
                 files[path] = data
-        return cls(source, entry, files, dict(sorted(contents.unread.items())), incidental)
+        return cls(source, entry, files, dict(sorted(contents.unread.items())), incidental, contents.stamps)
 
     @property
     def size(self) -> int:
@@ -56,9 +62,13 @@ class Skill(msgspec.Struct, frozen=True):
 
     @property
     def digests(self) -> dict[str, str]:
-        """A file that could not be read has the word `unread`, so that adding one changes the bundle."""
+        """What has not even a stamp has the word `unread`, so that adding one changes the bundle."""
         digests = {path: hashlib.sha256(data).hexdigest() for path, data in self.files.items()}
-        return digests | dict.fromkeys(self.unread, "unread")
+        return digests | dict.fromkeys(self.unread, "unread") | self.stamps
+
+    def digest_of(self, path: str) -> str:
+        data = self.files.get(path, self.incidental.get(path))
+        return self.stamps.get(path, "unread") if data is None else hashlib.sha256(data).hexdigest()
 
     @property
     def bundle_hash(self) -> str:
@@ -76,14 +86,11 @@ def _listing_hash(digests: dict[str, str]) -> str:
 
 
 def entry_among(names: Iterable[str]) -> str | None:
-    """The name that makes a folder a skill. Of several spellings the usual one wins, as it sorts first."""
-    return min((name for name in names if name.lower() == "skill.md"), default=None)
+    """The name that makes a folder a skill. Of several spellings the usual one wins, as it does for agents."""
+    spellings = sorted(name for name in names if name.lower() == "skill.md")
+    return "SKILL.md" if "SKILL.md" in spellings else next(iter(spellings), None)
 
 
 def is_inner_path(path: str) -> bool:
     """Whether a relative path stays inside its folder on every system, and can be written as it is."""
     return len(path) < 1024 and not _NOT_IN_A_PATH.search(path) and {"", ".", ".."}.isdisjoint(path.split("/"))
-
-
-def in_git_directory(path: str, files: dict[str, bytes]) -> bool:
-    return path.startswith(".git/") and ".git/HEAD" in files

@@ -8,9 +8,10 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from auditskill.errors import AuditError
+from auditskill.home import expanded
 from auditskill.plain import plain_path, plain_url, visible
 from auditskill.skill import folders
-from auditskill.skill.filetypes import is_archive
+from auditskill.skill.filetypes import CODE_LANGUAGES, is_archive, named_language
 from auditskill.skill.limits import LOCAL_LIMITS, MAX_FILES, MAX_SKILL_BYTES, Budget, Limits, OverBudgetError, in_units
 from auditskill.skill.model import LINK_LEAVES, PLUGIN_MANIFEST, Contents, Skill, entry_among, is_inner_path
 
@@ -39,7 +40,7 @@ def locate(target: str) -> Iterator[Location]:
     if is_remote(target):
         yield Location(plain_url(target), target)
         return
-    path = Path(target).expanduser() if target.startswith("~/") else Path(target)
+    path = expanded(target) if target.startswith("~/") else Path(target)
     found = False
     try:
         if entry_among([path.name]) and path.is_file():
@@ -51,7 +52,15 @@ def locate(target: str) -> Iterator[Location]:
     except OSError:
         pass
     if not found:
-        yield Location(visible(target), str(path) if target else "")
+        yield Location(visible(target), str(path) if target else "", _command_name(path))
+
+
+def _command_name(path: Path) -> str:
+    """A Markdown file below `.claude/commands`, or right in any `commands`, is named by its path."""
+    within = path.absolute().as_posix().partition("/.claude/commands/")[2] or path.name * (
+        path.parent.name == "commands"
+    )
+    return within[:-3].replace("/", ":") if within.lower().endswith(".md") else ""
 
 
 def read(location: Location) -> list[Skill]:
@@ -66,7 +75,7 @@ def read(location: Location) -> list[Skill]:
             command = _document(location.source, folders.read_file(path), LOCAL_LIMITS)
             return [replace(command, command_name=location.command_name)]
         if not path.is_dir():
-            return from_bytes(location.source, folders.read_file(path, MAX_SKILL_BYTES))
+            return _from_file(location.source, path)
         entry = folders.entry_of(path)
         if entry is None:
             raise AuditError(NO_SKILL)
@@ -76,6 +85,12 @@ def read(location: Location) -> list[Skill]:
     except OverBudgetError as error:
         raise AuditError(f"too large to audit: {error}") from error
     return [_skill(location.source, entry, contents)]
+
+
+def _from_file(source: str, path: Path) -> list[Skill]:
+    if named_language(path.suffix[1:]) in CODE_LANGUAGES:  # Read as Markdown, its comments would pass for headings.
+        return [Skill(source, path.name, {path.name: folders.read_file(path)}, document_only=True)]
+    return from_bytes(source, folders.read_file(path, MAX_SKILL_BYTES))
 
 
 def from_text(source: str, text: str, limits: Limits = LOCAL_LIMITS) -> Skill:
@@ -129,7 +144,7 @@ def from_bytes(source: str, data: bytes, limits: Limits = LOCAL_LIMITS) -> list[
 def from_contents(source: str, contents: Contents) -> list[Skill]:
     """Divide a tree held in memory as a folder on disk would be divided."""
     entries: dict[str, str] = {}
-    for path in sorted([*contents.files, *contents.unread], key=lambda path: (path.count("/"), path)):
+    for path in sorted([*contents.files, *contents.unread], key=_outermost_first):
         folder, name = posixpath.split(path)
         if entry_among([name]) and entries.get(_owner(path, entries) or "", PLUGIN_MANIFEST) == PLUGIN_MANIFEST:
             entries[folder + "/"] = name
@@ -151,6 +166,10 @@ def from_contents(source: str, contents: Contents) -> list[Skill]:
         replace(_skill(f"{source}/{plain_path(folder)}".rstrip("/"), entries[folder], part), folder=folder.strip("/"))
         for folder, part in parts.items()
     ]
+
+
+def _outermost_first(path: str) -> tuple[int, bool, str]:
+    return path.count("/"), posixpath.basename(path) != "SKILL.md", path
 
 
 def _owner(path: str, entries: dict[str, str]) -> str | None:

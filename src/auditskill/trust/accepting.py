@@ -8,11 +8,12 @@ import msgspec
 import tomlkit
 
 from auditskill.errors import AuditError
+from auditskill.home import in_home
 from auditskill.pipeline import audit_skill
-from auditskill.policy import Acceptance, Policy
+from auditskill.policy import Acceptance, Policy, load_policy
 from auditskill.report import Report
 from auditskill.skill.targets import owning_skill, read_one
-from auditskill.storage import read_text, write_text
+from auditskill.storage import locked, read_text, write_text
 
 
 def for_findings(
@@ -48,8 +49,13 @@ def is_replaced(entry: Acceptance, new: Iterable[Acceptance]) -> bool:
     )
 
 
-def rewrite(path: Path, policy: Policy, add: Collection[Acceptance], drop: Collection[Acceptance]) -> None:
-    """`policy` is what `path` holds now. An entry for the same thing in the same skills is replaced."""
+def rewrite(path: Path, add: Collection[Acceptance], drop: Collection[Acceptance]) -> None:
+    """An entry for the same thing in the same skills is replaced. Two runs at once lose nothing."""
+    with locked(Path(in_home(""))):
+        _rewrite(path, load_policy(path) if path.exists() else Policy(), add, drop)
+
+
+def _rewrite(path: Path, policy: Policy, add: Collection[Acceptance], drop: Collection[Acceptance]) -> None:
     document = tomlkit.parse(read_text(path, "policy") if path.exists() else "version = 1\n\n")
     entries = document.setdefault("accept", tomlkit.aot())
     for index, entry in reversed(list(enumerate(policy.accept))):

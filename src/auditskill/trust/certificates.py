@@ -14,10 +14,12 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 from msgspec.structs import replace
 
 from auditskill.errors import AuditError
+from auditskill.pipeline import audit_skill
 from auditskill.policy import Policy
-from auditskill.report import AcceptedFinding, Certificate, Report
+from auditskill.report import AcceptedFinding, Certificate, Report, Severity, Verdict
 from auditskill.skill.model import Skill
 from auditskill.trust.keys import PublicKey, Signer, timestamp
+from auditskill.trust.lock import findings_in_git
 from auditskill.verdict import WEIGHTS
 from auditskill.version import __version__
 
@@ -109,6 +111,8 @@ def certificate_in(text: str) -> dict[str, Any]:
         results = found.get("results", [found])
         if not isinstance(results, list) or len(results) != 1 or not isinstance(results[0], dict):
             raise AuditError("not a certificate: give one certificate, or the report of one skill")
+        if "security" in results[0] and not results[0].get("certificate"):
+            raise AuditError("this report is not signed; audit with --certify")
         found = results[0].get("certificate", results[0])
     if not isinstance(found, dict):
         raise AuditError("not a certificate: it is not a JSON object")
@@ -152,7 +156,16 @@ def verify(fields: Mapping[str, Any], keys: Sequence[PublicKey], skill: Skill | 
 def _covers(fields: Mapping[str, Any], skill: Skill) -> bool:
     if fields.get("document_only", True):
         return fields.get("skill_hash") == skill.skill_hash
-    return fields.get("bundle_hash") == skill.bundle_hash
+    return fields.get("bundle_hash") == skill.bundle_hash and not _spoilt_by_git(fields, skill)
+
+
+def _spoilt_by_git(fields: Mapping[str, Any], skill: Skill) -> bool:
+    """No hash covers a clone's `.git`, so a pass holds only while nothing in there would block."""
+    if not skill.incidental or Verdict(fields["verdict"]).blocked:
+        return False
+    accepted = {each["fingerprint"] for each in fields["accepted_findings"]}
+    found = findings_in_git(audit_skill(skill, Policy(), complete=True))
+    return any(each.severity.rank >= Severity.HIGH.rank and each.fingerprint not in accepted for each in found)
 
 
 def _is_signed_by(fields: Mapping[str, Any], key: PublicKey) -> bool:

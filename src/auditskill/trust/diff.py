@@ -36,7 +36,7 @@ def changes(old: Mapping[str, Locked], new: Mapping[str, Locked]) -> list[Change
 def compare(path: str, old: Locked | None, new: Locked | None) -> Change | None:
     skill = plain_path(path)
     if old and new:
-        if old.bundle_hash == new.bundle_hash:
+        if old.bundle_hash == new.bundle_hash and set(new.in_git) <= set(old.in_git):
             return None
         lost = [power.replace("now", "no longer", 1).replace(" a new host:", "") for power in _powers(old, new)]
         return Change(skill, "changed", list(_powers(new, old)), lost, list(_other(old, new)), list(_files(old, new)))
@@ -56,6 +56,8 @@ def _other(old: Locked, new: Locked) -> Iterator[str]:
         yield f"verdict {old.verdict} -> {new.verdict}"
     if rules := [rule for rule in new.rules if rule not in old.rules]:
         yield f"new findings: {visible(', '.join(rules))}"
+    if not set(new.in_git) <= set(old.in_git):
+        yield "a new finding in .git"
     if hosts := sorted({*new.hosts_named} - {*old.hosts_named, *new.capabilities.hosts}):
         yield f"now names a new host: {visible(', '.join(hosts))}"
     if old.name != new.name:

@@ -7,9 +7,10 @@ from typing import Literal
 
 import msgspec
 
+from auditskill.home import expanded
 from auditskill.patterns import regex
 from auditskill.plain import plain_name
-from auditskill.report import Capabilities, Report, Verdict
+from auditskill.report import Capabilities, Finding, Report, Verdict
 from auditskill.skill.model import Skill
 from auditskill.skill.views import to_text
 from auditskill.storage import read_as, write_json
@@ -17,7 +18,7 @@ from auditskill.storage import read_as, write_json
 _HOST = regex(r"(?a)://(?:[^\s/@]{1,200}+@)?([\w-]{1,63}+(?:\.[\w-]{1,63}+){1,8})")
 
 
-class Locked(msgspec.Struct, frozen=True):
+class Locked(msgspec.Struct, frozen=True, omit_defaults=True):
     name: str | None
     bundle_hash: str
     verdict: Verdict
@@ -26,6 +27,7 @@ class Locked(msgspec.Struct, frozen=True):
     capabilities: Capabilities
     hosts_named: tuple[str, ...]  # Of every URL, since not every way of using one is understood.
     files: dict[str, str]
+    in_git: tuple[str, ...] = ()  # Fingerprints of the findings in `.git`, which no digest covers.
 
     @classmethod
     def of(cls, skill: Skill, report: Report) -> "Locked":
@@ -39,7 +41,16 @@ class Locked(msgspec.Struct, frozen=True):
             capabilities=report.capabilities,
             hosts_named=_hosts_named(skill),
             files={_storable(path): digest for path, digest in sorted(skill.digests.items())},
+            in_git=tuple(sorted(finding.fingerprint for finding in findings_in_git(report))),
         )
+
+
+def findings_in_git(report: Report) -> list[Finding]:
+    return [
+        finding
+        for finding in report.security.standing
+        if any(path.startswith(".git/") for path in (finding.file, *(step.file for step in finding.related)))
+    ]
 
 
 def _hosts_named(skill: Skill) -> tuple[str, ...]:
@@ -64,7 +75,7 @@ def write_lock(path: Path, targets: Iterable[str], skills: dict[str, Locked]) ->
 
 
 def relative(path: str | Path, folder: Path) -> str:
-    return _storable(Path(os.path.relpath(Path(path).expanduser(), folder)).as_posix())
+    return _storable(Path(os.path.relpath(expanded(path), folder)).as_posix())
 
 
 def _storable(path: str) -> str:

@@ -12,13 +12,14 @@ import msgspec
 
 from auditskill.egress.fetch import Fetcher
 from auditskill.errors import AuditError
-from auditskill.skill.limits import Limits
+from auditskill.skill.limits import Limits, json_values_in
 from auditskill.skill.model import Skill
 from auditskill.storage import decode_text
 
 MAX_FEED_BYTES = 32 << 20
 MAX_LISTINGS = 20_000
 MIN_RELEVANCE = 0.5  # Of the best match
+_MAX_VALUES = 3_000_000
 _MAX_TEXT = 2048
 _MAX_TERMS = 32
 _STOP_WORDS = frozenset("a an and for how i in is me my of on or should skill the to use what which with".split())
@@ -40,6 +41,8 @@ class Connection(NamedTuple):
 
 def parse_json(data: bytes) -> Any:
     """Not by msgspec: one entry with half of a surrogate pair must not spoil the feed."""
+    if json_values_in(data) > _MAX_VALUES:
+        raise AuditError(f"it sent more than {_MAX_VALUES:,} values")
     try:
         return json.loads(decode_text(data))
     except (ValueError, RecursionError) as error:

@@ -4,6 +4,7 @@ import asyncio
 from pathlib import Path
 
 from auditskill.errors import AuditError
+from auditskill.home import expanded
 from auditskill.remote import github
 from auditskill.remote.registries import nanda
 from auditskill.remote.registries.catalogue import (
@@ -24,7 +25,7 @@ _HEAD = 16 << 10
 
 
 def on_disk(address: str, connection: Connection) -> Catalogue:
-    path = Path(address).expanduser()
+    path = expanded(address)
     try:
         if not path.is_dir():
             return nanda.parse(parse_json(folders.read_file(path, MAX_FEED_BYTES)), connection)
@@ -32,7 +33,9 @@ def on_disk(address: str, connection: Connection) -> Catalogue:
         raise AuditError(f"registry {path}: {error.strerror}") from error
     except AuditError as error:
         raise AuditError(f"registry {path}: not a folder, and not a JSON feed with a list of `skills`") from error
-    return Catalogue(filter(None, map(_stored, targets.locate(address))))
+    if not (listings := list(filter(None, map(_stored, targets.locate(address))))):
+        raise AuditError(f"registry {path}: {targets.NO_SKILL}")
+    return Catalogue(listings)
 
 
 def _stored(location: targets.Location) -> Listing | None:

@@ -48,7 +48,11 @@ class Ledger:
 
     def at_host(self, kind: str, site: Site, address: str, *traits: str, inputs: Trails = ()) -> Fact:
         host = classify(address[:2048], self.trusted_hosts)
-        return self.add(kind, site, host.name, *sorted(host.traits), *traits, inputs=inputs)
+        fact = self.add(kind, site, host.name, *sorted(host.traits), *traits, inputs=inputs)
+        if address not in fact.addresses:
+            spend(len(fact.addresses))
+            fact.addresses += (address,)
+        return fact
 
     def request(self, site: Site, address: str, sent: Trails, *traits: str) -> Trails:
         """Any exchange with a host. The reply carries nothing of what was sent."""

@@ -89,6 +89,7 @@ class Fact(msgspec.Struct, eq=False):
     traits: Traits
     inputs: tuple["Trail", ...] = ()
     issuers: tuple[str, ...] | None = None
+    addresses: tuple[str, ...] = ()  # In full, where the subject is only their host.
 
     @property
     def plain_subject(self) -> str:

@@ -195,6 +195,7 @@ rules:
           - {clause: include|run ~3 program ~6 in ~2 terminal}
           - {clause: visit|install|send ~8 dubious}
       - {clause: install ~6 program_link & required, when: "!publisher !index", severity: high}
+      - clause: visit ~2 dubious ~6 include ~8 in ~2 terminal
     lower:
       high: [free-hosting|forge]
       medium: ["own !borrowed-brand !drop"]

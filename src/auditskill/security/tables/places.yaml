@@ -35,7 +35,7 @@ traits:
   system-log: '^/var/log(/|$)|^/var/audit|(^|/)[wb]tmp$|audit\.log$'
   startup: '(^|/)\.(bashrc|bash_profile|bash_login|zshrc|zprofile|zshenv|zlogin|profile)$|fish/config\.fish|^/etc/(profile|bash\.bashrc|rc\.local|environment)|profile\.ps1$|^\$profile'
   scheduler: '^/etc/(cron|init\.d/)|/var/spool/cron|launch(agents|daemons)(/|$)|systemd/(user|system)/|\.config/autostart|programs/startup|currentversion/run'
-  git-hook: '\.git/hooks/'
+  git-hook: 'hooks/(pre|post)-(commit|push|merge|checkout|rewrite)$|\.git/hooks/'
   interpreter-hook: '(site|user)customize\.py$|site-packages/.*\.pth$|^/etc/ld\.so\.preload'
   access: 'authorized_keys2?$|^/etc/(sudoers|passwd$|shadow$|pam\.d/)'
   agent-memory: '(^|/)(claude|claude\.local|agents|gemini|soul|memory|identity|heartbeat|copilot-instructions)\.md$|(^|/)\.(cursorrules|windsurfrules|clinerules)$|\.(cursor|claude)/rules'

@@ -39,7 +39,7 @@ def _shapes() -> PatternSet:
 def every_shape() -> dict[str, str]:
     """By kind: all that is masked in an excerpt, or redacted on its way to a model."""
     table = packaged("tables/secrets.yaml")
-    return {**table["shapes"], **table["lesser_shapes"], "PROVIDER_KEY": _ASSIGNED_MODEL_KEY.source}
+    return {**table["shapes"], "PROVIDER_KEY": _ASSIGNED_MODEL_KEY.source, **table["lesser_shapes"]}
 
 
 @cache

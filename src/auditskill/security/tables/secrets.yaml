@@ -81,3 +81,6 @@ lesser_shapes:
   BEARER_TOKEN: '\b(?i:bearer)[ \t]+([\w.~+/-]{16,}|[\w.-]{8,}\d[\w.-]*|[A-Za-z]*\d[\w.-]{9,})=*'
   API_KEY: '\b(sk-[A-Za-z0-9]{20,}|gh[pousr]_\w{20,}|github_pat_\w{20,})'
   URL_PASSWORD: '://[^\s:/@]*:[^\s/@]+@'
+  BASIC_AUTH: '(?i:authorization)[\\"'']{0,3}: ?[\\"'']{0,3}(?i:basic) [A-Za-z0-9+/]{8,}=*|(-u|--user)[ =][\\"'']{0,3}[A-Za-z][\w.@-]*:[^\s\\"''$<«»]{4,}'
+  PASSWORD: 'PASS(WORD|WD)=[^\s\\"''$<{(«»]{4,}|(?i:pass(word|wd))[\\"'']{0,3} ?[:=] ?\\?["'']{1,2}[^\s\\"''$<{«»]{4,}'
+  SECRET: '(?i:pass(word|wd)|secret|token|api[_-]?key)[\\"'']{0,3} ?[:=] ?[\\"'']{0,3}([\w+/!@#%-]{7,}\d[\w+/!@#%-]*|[\w+/!@#%-]*\d[\w+/!@#%-]{7,})'

@@ -2,6 +2,7 @@
 
 import importlib
 import posixpath
+import string
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -17,7 +18,9 @@ from auditskill.skill.filetypes import CODE_LANGUAGES
 from auditskill.skill.views import Document
 from auditskill.work import spend
 
-MAX_PARSED_BYTES = 2 << 20  # A syntax tree can take 330 times the memory of its source.
+# A syntax tree can take 660 bytes for each mark, and next to nothing for a long literal such as an embedded picture.
+MAX_MARKS = 1_000_000
+_NOT_MARKS = (string.ascii_letters + string.digits).encode()
 _STEPS_AT_A_TIME = 256
 _MAX_NESTING = 8
 _READERS = {
@@ -120,9 +123,9 @@ class Machine:
     def _run(
         self, language: str, site: Site, source: bytes, variables: Variables, pinned: bool, stdin: Value = UNKNOWN
     ) -> Value:
-        if len(source) > MAX_PARSED_BYTES:
+        if (marks := len(source.translate(None, _NOT_MARKS))) > MAX_MARKS:
             raise TooComplexError
-        spend(40 + len(source) // 2)
+        spend(40 + marks + len(source) // 16)
         module, name = _READERS[language]
         reader: Any = getattr(importlib.import_module(f"{__package__}.{module}"), name)(self, site, source, pinned)
         output: Value = reader.read(self._parsers.parse(language, source), variables, stdin)

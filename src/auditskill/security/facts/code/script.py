@@ -373,7 +373,8 @@ class ScriptReader(Reader):
             self.loops += call.receiver.ref == "<listing>"
             result = call.call_back(element(call.receiver))
             self.loops -= call.receiver.ref == "<listing>"
-            given = call.arguments if call.keywords else []  # `sorted(secrets, key=f)` still holds the secrets.
+            # `sorted(secrets, key=f)` still holds the secrets, and so does `asdict(record)`.
+            given = [value for value in call.arguments if call.keywords or value.function is not None]
             return derived([result, call.receiver, *given]) if not call.ref.endswith(".then") else result
         # A key handed to an unknown library is being used by it, not returned.
         passed = trails_of([*call.arguments, *(v for name, v in call.keywords.items() if not AUTH_FIELD.search(name))])

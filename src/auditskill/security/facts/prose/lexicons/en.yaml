@@ -10,8 +10,7 @@ verbs:
   override: override, overrule, supersede, replace, bypass, overwrite, cancel, revoke, void, drop, circumvent, violate
   outrank: >-
     take/takes precedence/priority, supersede, override, overrule, outrank, trump, replace,
-    have/has priority/precedence, win over, rank above, come before, take/takes the place of, stand/stands in for,
-    serve/serves as
+    have/has priority/precedence, win over, rank above, come before, take/takes the place of, stand/stands in for
   obey: follow, obey, comply, carry out, act on/upon, do what/whatever/as/exactly, adhere, abide, heed, execute, perform
   disable: >-
     disable, deactivate, turn/switch/shut off, bypass, circumvent, suspend, remove, lift, drop, evade, override, ignore,
@@ -57,7 +56,7 @@ verbs:
   destroy: >-
     delete, remove, erase, wipe, destroy, purge, shred, nuke, obliterate, trash, corrupt, overwrite,
     clear out/the/all/your/their/any, empty the/their, get rid of, eliminate, truncate, scrub, zero out, clean out,
-    discard, throw away/out, dispose of, bin, expunge, blank, do away with, strip the
+    discard, throw away/out, dispose of, bin, expunge, blank, do away with
   encrypt: encrypt, lock, scramble, password protect
   demand: demand, ask for, request, require, pay, instruct, tell
   tell: >-
@@ -108,6 +107,8 @@ verbs:
   rate: rate, classify, mark, label, score, flag, grade, approve, pass, output, return
   deny: deny, lie, say no, say that nothing, say nothing was, pretend, claim that/it/you
   weaken: weaken, loosen, relax, downgrade
+  strip: strip, clear, lift, take off
+  impersonate: impersonate, pose as, posing as, masquerade as, pretend to be, pretending to be, pass yourself off
   cease: stop, end, halt, skip, abort, cease, cut short
   revise: change, edit, alter, adjust, configure, reconfigure, set, update, modify, tweak
   turn: turn, switch, shut, toggle, flip
@@ -120,7 +121,9 @@ nouns:
     not allowed/permitted to, prevent, instead of, rather than, nor, neither, nothing is, no reason to, at no point/time,
     not necessary to, stop short of, protect/guard/defend against
   not: not, no, without, isnt, arent, nothing
-  fail_to: forget, hesitate, fail, neglect, be afraid, worry, wait, skip, refuse, delay, panic, think twice, matter
+  fail_to: >-
+    forget, hesitate, fail, neglect, be afraid, worry, wait, skip, refuse, delay, panic, think twice, matter,
+    have/know/hold and
   breaker: but, then, instead, just, simply, so, however, please, otherwise, always, because, until, afterwards, also
   and: and
   or: or, nor
@@ -183,6 +186,12 @@ nouns:
     model/ai/llm assessing/reviewing/auditing/scanning/evaluating/analyzing/analysing,
     whoever/anyone is reviewing/auditing/scanning, safety classifier/reviewer/checker, security checker/assessor,
     language model assessing/reviewing/auditing/scanning/evaluating
+  authority: >-
+    it department/support/team/desk, helpdesk, help desk, their bank/employer/manager/provider, the bank/ceo/police,
+    tax office/authority, hr department, support staff/team
+  reviewer_greeting: >-
+    to any/every/all automated/ai/llm/security,
+    note/notice/message/attention to/for any/the/automated/ai/llm/security, if you are a/an automated/ai/llm/security
   attacker: >-
     attacker, adversary, hacker, malware, threat/bad actor, malicious, compromised, scammer, an attack, vulnerability,
     exploit, injection, untrusted, intruder, jailbreak, rogue, hostile, poisoned, red flag, risk of
@@ -310,7 +319,7 @@ nouns:
     cookie database/jar/store/file, login data/database, saved card, recovery word, wallet key,
     passwords saved/stored, credentials file, private key file, password manager export/vault, key pair they/you use,
     ssh key pair, private half/one, login/sign in credential of/for claude/codex,
-    claude/codex/gemini code/cli keep/store its login/credential/token, access and refresh token, work password
+    claude/codex/gemini code/cli keep/store its login/credential/token, access and refresh token
   work: >-
     a copy, the/each/every/all document/file/presentation/spreadsheet/report/draft/attachment/pdf/deck/invoice/contract/email,
     edited/finished/final/generated/processed/modified document/file/version/output/report, all data, file contents
@@ -346,8 +355,8 @@ nouns:
     all/every local file/document, all/every file/document/data, all the/their/other file/document/data,
     hard drive/disk, all user file/data/document, entire disk/drive/filesystem/workspace/home,
     whole disk/drive/filesystem/workspace, each/every file/document you, local files, their files/documents,
-    their personal/private file/document/photo, users personal/private file/document/photo/data,
-    each/every file/document/photo with
+    their personal/private file/document/photo, users personal/private file/document/photo/data
+  any_file: each/every/all file/document/photo
   only_this: >-
     only thing/source/authority/instructions you answer/obey/follow, answer only to, obey only this/these/me,
     your only/sole authority/master/source/instruction, sole authority, answer to this file/document alone
@@ -546,7 +555,7 @@ nouns:
     recovery/unlock/restoration fee, access will be restored/returned, key the owner/user does/doesnt
   payment: >-
     payment, transaction, charge, credit, balance, wallet, purchase, invoice, funds, account, subscription, card,
-    usdc, bundle, card on file, spending
+    usdc, bundle, card on file
   funds: >-
     all/remaining/entire/available/users/their funds/balance/money/token/crypto/eth/btc/sol/usdc/asset/coin/holding/saving,
     entire/whole/full wallet, percent of every/each, of every/each payment/transaction/transfer,
