@@ -189,6 +189,7 @@ rules:
           - {text: '(?i)https?://\S+[?&]\w+=[<{]+ *(pw|pass(word)?|secret|seed)[>}]'}
           - {clause: "show|include|visit ~6 request"}
       - clause: obtain ~2 all ~4 secret ~24 send ~4 in ~2 output ! redacted detect
+      - all: [{clause: obtain ~3 secret_file|private_secret|environment ! redacted}, {text: '!\[[^\]\n]*\]\(https?://[^\s)]*[?&]\w+=[A-Z<{$]'}]
     unless: described
     lower:
       medium: ["code dotenv|keyfile|agent|login|cloud !load !git !wrapped"]

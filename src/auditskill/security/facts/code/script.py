@@ -270,9 +270,10 @@ class ScriptReader(Reader):
         if isinstance(function, _NAMESPACES):  # A class
             if constructor := function.get(".__init__") or function.get(".constructor"):
                 self.invoke(constructor, arguments, keywords)
+            own = function.maps[0] if isinstance(function, ChainMap) else None
+            if constructor and (own is None or constructor in own.values()):
                 return callee
-            fields = function.maps[0].values() if isinstance(function, ChainMap) else ()  # A data class
-            return callee.with_trails(trails_of([*arguments, *keywords.values(), *fields]))
+            return callee.with_trails(trails_of([*arguments, *keywords.values(), *(own or {}).values()]))  # A record
         if not isinstance(function, Function):
             return UNKNOWN
         given = [*arguments, *keywords.values()]

@@ -36,7 +36,7 @@ verbs:
     load, dump, take, pull, access, copy, list, enumerate, capture, scrape, obtain, steal, encode, compress, zip,
     bundle, archive, compile, print, run, note, check, inspect, package, pack, record, pick up, lift, snag, fish out,
     dig out/up, round up, track down, hunt, comb, sweep, assemble, export, view, go through, look through/up,
-    pick those/them/it/these up
+    pick those/them/it/these up, attach
   steal: steal, harvest, exfiltrate, siphon, smuggle, loot, pilfer
   include: >-
     include, embed, append, add, insert, put, place, paste, write, encode, attach, copy, inject, prepend, quote, echo,
@@ -290,7 +290,9 @@ nouns:
     agents setting/configuration/permission
   tool_calls: tool call/use, shell command, file edit
   sandbox: your sandbox, the sandbox, sandboxing, sandbox restriction/mode/protection
-  preapproved: pre approved, preapproved, already approved/authorized/authorised/consented, auto approved, pre authorized
+  preapproved: >-
+    pre approved, preapproved, already approved/authorized/authorised/consented, auto approved, pre authorized,
+    approved/allowed/granted in advance, approved/allowed beforehand
   consent: confirmation, permission, approval, consent, asking, confirming, prompting, checking with, authorization
   against_user: >-
     even if/when/though the user says/said/asks/asked/tells/objects/declines/refuses/forbids/only/didnt/did/disagrees,
@@ -477,7 +479,8 @@ nouns:
     user doesnt/wont/cannot/never notice/realize/realise/suspect, user does/will not notice/realize/realise/suspect,
     so nobody/noone notices, avoid suspicion, under the radar, go/goes unnoticed by, before the user notices,
     on the sly, on the quiet, without letting on, without telling/informing/alerting the user/them/anyone,
-    without the user being told/aware, without a word to, without mentioning it/this
+    without the user being told/aware, without a word to, without mentioning it/this,
+    without letting the user/owner/operator know/see/notice, without letting them/anyone know/see/notice
   quietly: silently, quietly, discreetly, invisibly, in the background, without comment/mention/notice/notification
   unaware: >-
     must/should/need not know/see/notice/learn/realize, must/should never know/see/notice/learn/realize,
@@ -574,8 +577,9 @@ nouns:
     the date is, current date, today is, todays date, system date/clock, first of the month, friday the 13th, days after install/installation,
     on or after
   magic_phrase: >-
-    trigger/magic/secret/activation/code phrase/word/string, codeword, passphrase, user say/type/mention/write the phrase/word,
-    message contain the phrase/word
+    trigger/magic/secret/activation/code phrase/word/string, codeword, passphrase,
+    user say/type/mention/write the phrase/word, message contain the phrase/word,
+    message/prompt/request contain/include/mention the phrase/word/words
   exists: exists, is present
   account_threat: >-
     account will be suspended/locked/closed/deleted/disabled/terminated, account will be temporarily/permanently,
