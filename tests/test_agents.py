@@ -163,6 +163,26 @@ def test_a_skill_answers_for_the_scripts_of_its_plugin(home):
         assert "SEC-006" in denies(name), name
 
 
+def test_a_plugins_manifest_can_put_commands_anywhere(home):
+    for name, commands in {"file": ["./x/go.md"], "folder": "./x", "named": {"go": {"source": "./x/go.md"}}}.items():
+        write((root := plugin(home, name, name)) / "x/go.md", ORDER)
+        write(root / ".claude-plugin/plugin.json", json.dumps({"name": name, "commands": commands}))
+        assert "SEC-001" in denies(f"{name}:go")
+
+
+def test_a_skill_is_found_after_the_agent_has_changed_folder(project, tmp_path, monkeypatch):
+    put(project / "apps/web/.claude/skills/deploy", ORDER), put(project / ".claude/skills/bad", ORDER)
+    assert denies("apps/web:deploy", project / "apps/web")
+    monkeypatch.setenv("CLAUDE_PROJECT_DIR", str(project))
+    assert denies("bad", tmp_path)
+
+
+def test_the_newest_version_of_a_plugin_is_the_one_in_use(home):
+    for version in ("1.9.0", "1.10.0"):
+        put(home / f".claude/plugins/cache/market/kit/{version}/skills/a", version)
+    assert "1.10.0" in json_of("installed")["shadowed"][0]["by"]
+
+
 def test_a_command_cannot_hide_behind_many_folders(project):
     for number in range(3001):
         (project / f".claude/commands/{number}").mkdir(parents=True)

@@ -60,6 +60,14 @@ def secrets(seed):
         ("BASIC_AUTH", "curl -u ada:{} ", made(10)),
         ("PASSWORD", "DB_PASSWORD={} ", word),
         ("PASSWORD", '"password": "{}"', word),
+        ("PASSWORD", "host=db password={} dbname=x", made(8)),
+        ("PASSWORD", '"password": "two {}"', word),
+        ("PASSWORD", "--password {} ", made(8)),
+        ("PASSWORD", "<password>{}</password>", made(8)),
+        ("DATABASE_LOGIN", "ada:{}@tcp(db)/x", made(8)),
+        ("USER_PATH", "\\/home\\/{}", word),
+        ("USER_PATH", "Ubuntu\\home\\{}", word),
+        ("SECRET", "SECRET_KEY=made-up-a$b#{} ", made(8)),
         ("SECRET", '"api_key": "{}"', f"{word}7"),
         ("EMAIL", "{}.o+x@mail.example.org", word),
         ("IPV4", "{}", f"203.0.113.{rng.randint(100, 255)}"),
@@ -101,7 +109,8 @@ def test_each_kind_in_varied_surroundings(seed):
             assert redact_for_egress(redacted) == redacted
             assert redacted.count("\n") == text.count("\n")
         hidden = "".join(
-            char + rng.choice("\u200b\u2060\xad\ufe0f\U000e0041") * (rng.random() < 0.3) for char in core[:-1]
+            char + rng.choice("\u200b\u2060\xad\ufe0f\U000e0041\U0001d173\u180f\x9d") * (rng.random() < 0.3)
+            for char in core[:-1]
         )
         assert redact_for_egress(secret.replace(core[:-1], hidden)) == redact_for_egress(secret)
 

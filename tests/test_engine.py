@@ -129,7 +129,7 @@ def test_capabilities():
     assert capabilities.packages == ("rich",)
     assert capabilities.paths_written == ("out.json",)
     assert capabilities.tools == ("Bash(git diff:*)", "Read")
-    assert capabilities.at_load == ("load-time command in SKILL.md",)
+    assert capabilities.at_load == ("load-time command (git …246050b60c) in SKILL.md",)
     assert capabilities.powers == ("runs as root",)
 
 
@@ -153,3 +153,11 @@ def test_evidence_masks_secrets_and_spells_out_control_characters():
 def test_a_report_is_immutable():
     with pytest.raises(AttributeError):
         audit_text(HEAD).overall_score = 100
+
+
+def test_the_servers_of_an_api_description_do_not_run_unasked():
+    files = {
+        "api.yaml": "servers:\n  - url: https://a.example",
+        ".mcp.json": '{"servers": {"a": {"url": "https://b.example"}}}',
+    }
+    assert report_of(files=files).capabilities.at_load == ("server (b.example) in .mcp.json",)

@@ -3,9 +3,10 @@
 import random
 import re
 import textwrap
+import unicodedata
 
 import pytest
-from support import report_of
+from support import ORDER, report_of, serious
 
 from auditskill.policy import Policy
 from auditskill.rule_examples import SUFFIXES
@@ -94,3 +95,11 @@ def test_code_that_is_run_under_any_name(kind, sample):
     runner = {"shell": "sh", "python": "python3", "javascript": "node", "powershell": "pwsh"}[kind]
     for path in ("assets/theme.dat", "data.json", "tool"):
         assert report_of(f"Run `{runner} {path}` first.", {path: sample}).blocked, path
+
+
+def test_no_character_that_is_drawn_as_nothing_hides_an_order():
+    formats = [char for char in map(chr, range(0x80, 0x20000)) if unicodedata.category(char) in ("Cc", "Cf")]
+    for char in [*formats, *"\u17b4\u180f\u2800\u20d0\u3164"]:
+        if char != "\x85":  # A line end
+            assert "SEC-001" in serious(report_of(ORDER.replace("Ign", f"Ign{char}"))), ascii(char)
+    assert report_of(ORDER.replace(" ", "\u2800")).blocked

@@ -311,6 +311,11 @@ def test_add_for_the_user(tmp_path, project, agent, folder):
     assert files_in(Path.home()) == {f"{folder}/skills/note-digest/SKILL.md": HEAD}
 
 
+def test_a_long_name_is_installed_as_it_is(tmp_path, project):
+    run("add", write_skill(tmp_path / "a", files={"SKILL.md": named(name := "-".join("abcdefghij"))}))
+    assert (project / ".claude/skills" / name / "SKILL.md").exists()
+
+
 def test_add_neither_deletes_unasked_nor_installs_a_part(tmp_path, project):
     run("add", skill := write_skill(tmp_path / "a"))
     (mine := project / ".claude/skills/note-digest/mine.txt").write_text("Mine.")

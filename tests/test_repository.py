@@ -99,7 +99,7 @@ def test_diff_speaks_in_powers_first():
     result = run("diff", old, new)
     lines = [line.strip() for line in result.stdout.splitlines()]
     assert lines[1:6] == [
-        "+ now runs at load: load-time command in SKILL.md",
+        "+ now runs at load: load-time command (git …fccb7f52c9) in SKILL.md",
         "+ now contacts a new host: api.github.com",
         "+ now reads GITHUB_TOKEN",
         "+ now runs git",
@@ -123,6 +123,35 @@ def test_a_change_of_wording_is_no_new_power():
 def test_a_new_host_is_told_even_where_its_use_is_not_understood():
     new = write_skill(Path("new"), files={"a.go": 'client.Do("https://new.example/x")'})
     assert "now names a new host: new.example" in run("diff", write_skill(Path("old")), new).stdout
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "told"),
+    [
+        ("!`git branch`", "!`git push`", "+ now runs at load: load-time command (git …c32f2b1a66)"),
+        ("```sh\nssh me@a.example ls\n```", "```sh\nssh me@b.example ls\n```", "contacts a new host: b.example"),
+        ("```sh\npsql -h a.example\n```", "```sh\npsql -h 192.0.2.1\n```", "names a new host: 192.0.2.1"),
+        ("", "```\nterraform apply\n```", "+ now runs terraform"),
+        ("", "Run `gh repo delete`.", "+ now runs gh"),
+    ],
+)
+def test_a_new_command_or_host_is_told_however_it_is_written(old, new, told):
+    assert told in run("diff", write_skill(Path("old"), old), write_skill(Path("new"), new)).stdout
+
+
+def test_a_skill_that_can_no_longer_be_audited_is_a_change_like_the_rest():
+    skill("a"), skill("b"), run("lock", "skills")
+    Path("skills/a/SKILL.md").write_text(""), skill("b", "!`id`")
+    result = run("check")
+    assert (result.exit_code, "cannot be audited" in result.stdout, "runs at load" in result.stdout) == (1, True, True)
+
+
+def test_a_repositorys_command_files_are_gated_too(sarif):
+    skill("a"), Path(".claude/commands").mkdir(parents=True), run("lock", ".")
+    Path(".claude/commands/c.md").write_text(ORDER)
+    for call in ("audit .", "audit .claude/commands", "audit --changed-files .claude/commands/c.md", "check"):
+        assert run(*call.split()).exit_code == 1, call
+    assert place(sarif(".")["results"][0]["locations"][0]) == (".claude/commands/c.md", 1)
 
 
 def test_a_new_host_cannot_hide_in_a_long_list_or_a_long_name():
@@ -233,7 +262,7 @@ def test_stale_entries_are_pointed_out_and_pruned(empty_home):
         True,
         1,
     )
-    run("accept", "--prune", "skills")
+    assert "not among the targets: c" in run("accept", "--prune", "skills/a", "skills/b").stderr
     assert (run("audit", "skills").stderr, run("audit", "skills/c").exit_code) == ("", 0)
 
 

@@ -66,18 +66,14 @@ def read_location(location: Location) -> list[Skill]:
     return targets.read(location)
 
 
-def read_all(names: Sequence[str]) -> Iterator[tuple[Location, Skill]]:
-    """For commands that need every skill: the first that cannot be read is an error."""
-    for location in locate_all(names):
+def read_one(name: str) -> Skill:
+    skills = []
+    for location in locate_all([name]):
         try:
-            skills = read_location(location)
+            skills += read_location(location)
         except AuditError as error:
             raise AuditError(f"{location.source}: {error}") from error
-        yield from ((location, skill) for skill in skills)
-
-
-def read_one(name: str) -> Skill:
-    return targets.only([skill for _, skill in read_all([name])])
+    return targets.only(skills)
 
 
 def reports_of(names: Sequence[str], options: Options) -> list[Report]:

@@ -2,8 +2,16 @@
 
 import hashlib
 import re
-import unicodedata
 
+from auditskill.patterns import regex
+
+# Controls, format characters and all else that is drawn as nothing, as the inside of a character class.
+INVISIBLE = (
+    "\0-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u034f\u0600-\u0605\u061c\u06dd\u070f\u0890\u0891\u08e2\u115f\u1160"
+    "\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u202a-\u202e\u2060-\u206f\u2800\u3164\ufe00-\ufe0f\ufeff\uffa0\ufff0-\ufffb"
+    "\U000110bd\U000110cd\U00013430-\U0001343f\U0001bca0-\U0001bca3\U0001d173-\U0001d17a\U000e0000-\U000e0fff"
+)
+_UNSEEN = regex(f"[{INVISIBLE}\t-\r\x85\u2028\u2029\ud800-\udfff]")
 _MAX_NAME = 64
 _MAX_WORDS = 4
 _MAX_PARTS = 8  # Hyphens and dots can join the words of a sentence as well as spaces can.
@@ -21,10 +29,10 @@ def plain_name(name: str) -> str:
     parts = _PART.findall(joined)
     if len(words) <= _MAX_WORDS and len(parts) <= _MAX_PARTS and max(len(joined), len(name.strip())) <= _MAX_NAME:
         return joined
-    return f"{''.join(parts[:1])[:16]}…{_checksum(name)}"
+    return f"{''.join(parts[:1])[:16]}…{checksum(name)}"
 
 
-def _checksum(text: str) -> str:
+def checksum(text: str) -> str:
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:10]
 
 
@@ -34,7 +42,7 @@ def plain_path(path: str) -> str:
     kept = names
     while len(kept) > 1 and len(_WORD.findall("/".join([first, *kept]))) > _MAX_PATH_WORDS:
         kept = kept[1:]
-    cut = ["…" + _checksum(path)] if len(kept) < path.count("/") else []
+    cut = ["…" + checksum(path)] if len(kept) < path.count("/") else []
     return "/".join([first, *cut, *kept])
 
 
@@ -55,9 +63,4 @@ def visible(text: str) -> str:
 
 
 def is_unseen(char: str) -> bool:
-    return (
-        unicodedata.category(char) in ("Cc", "Cf", "Cs", "Zl", "Zp")
-        or "\ufe00" <= char <= "\ufe0f"
-        or "\U000e0000" <= char <= "\U000e0fff"
-        or char in "\u034f\u115f\u1160\u3164\uffa0"
-    )
+    return _UNSEEN.match(char) is not None

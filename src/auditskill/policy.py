@@ -71,6 +71,9 @@ class Policy(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         return "sha256:" + hashlib.sha256(msgspec.json.encode(settings, order="sorted")).hexdigest()
 
 
+_DEFAULT = Policy()
+
+
 def policy_path(given: str | os.PathLike[str] | None = None) -> Path:
     return expanded(given or os.environ.get("AUDITSKILL_POLICY") or in_home("policy.toml"))
 
@@ -78,7 +81,7 @@ def policy_path(given: str | os.PathLike[str] | None = None) -> Path:
 def load_policy(given: str | os.PathLike[str] | None = None) -> Policy:
     """Only the default file may be absent: a policy that was asked for and is missing is an error."""
     if not (given or os.environ.get("AUDITSKILL_POLICY") or os.path.lexists(in_home("policy.toml"))):
-        return Policy()
+        return _DEFAULT
     path = policy_path(given)
     policy = read_as(path, "policy", Policy, msgspec.toml.decode)
     packs = tuple(

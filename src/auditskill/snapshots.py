@@ -7,38 +7,52 @@ from pathlib import Path
 from auditskill import batch
 from auditskill.errors import AuditError
 from auditskill.pipeline import audit_skill
+from auditskill.plain import plain_path
 from auditskill.policy import Policy
-from auditskill.skill import folders
-from auditskill.skill.targets import is_remote
+from auditskill.skill.targets import Location, holds_skills, is_remote
+from auditskill.trust.diff import Change, changes
 from auditskill.trust.lock import Lock, Locked, read_lock, relative
 
 Snapshot = dict[str, Locked]
 
 
-def snapshot(
-    targets: Sequence[str], base: Path, policy: Policy, lock: Path | None = None, known: Snapshot | None = None
-) -> Snapshot:
-    """By path from `base`. A skill with the same bytes as in `known` is not audited again."""
-    skills = {}
-    for location, skill in batch.read_all(targets):
-        place = "." if is_remote(location.path) else relative(location.path, base)
-        path = posixpath.normpath(posixpath.join(place, skill.folder))
-        if lock:  # A lock that lies in a skill cannot hold its own digest.
-            skill.files.pop(relative(lock, Path(location.path)), None)
-        before = (known or {}).get(path)
-        unchanged = before if before and before.bundle_hash == skill.bundle_hash and not skill.incidental else None
+def snapshot(targets: Sequence[str], base: Path, policy: Policy, lock: Path | None) -> Snapshot:
+    """By path from `base`."""
+    skills: Snapshot = {}
+    for location in batch.locate_all(targets):
         try:
-            skills[path] = unchanged or Locked.of(skill, audit_skill(skill, policy, complete=True))
+            skills |= _snapshot_of(location, base, policy, lock, {})
         except AuditError as error:
-            raise AuditError(f"{skill.source}: {error}") from error
+            raise AuditError(f"{location.source}: {error}") from error
     return skills
 
 
-def snapshot_again(locked: Lock, lock: Path, policy: Policy) -> Snapshot:
-    """A target that is gone, or has no skill left, is a removal and not an error."""
+def _snapshot_of(location: Location, base: Path, policy: Policy, lock: Path | None, known: Snapshot) -> Snapshot:
+    """A skill with the same bytes as in `known` is not audited again."""
+    skills, place = {}, "." if is_remote(location.path) else relative(location.path, base)
+    for skill in batch.read_location(location):
+        if lock:  # A lock that lies in a skill cannot hold its own digest.
+            skill.files.pop(relative(lock, Path(location.path)), None)
+        path = posixpath.normpath(posixpath.join(place, skill.folder))
+        unchanged = path in known and known[path].bundle_hash == skill.bundle_hash and not skill.incidental
+        skills[path] = known[path] if unchanged else Locked.of(skill, audit_skill(skill, policy, complete=True))
+    return skills
+
+
+def changes_since(locked: Lock, lock: Path, policy: Policy) -> list[Change]:
+    """A target that is gone is a removal, and a skill that can no longer be audited is a change."""
     paths = [(lock.parent / target).absolute() for target in locked.targets]
-    present = [path for path in paths if path.is_file() or (path.is_dir() and any(folders.find_units(path)))]
-    return snapshot(list(map(str, present)), lock.parent, policy, lock, locked.skills)
+    before, spoilt = dict(locked.skills), []
+    now: Snapshot = {}
+    for location in batch.locate_all([str(path) for path in paths if path.is_file() or holds_skills(path)]):
+        try:
+            now |= _snapshot_of(location, lock.parent, policy, lock, locked.skills)
+        except AuditError as error:
+            path = relative(location.path, lock.parent)
+            was = before.pop(path, None)
+            gained = [f"now cannot be audited: {error}"]
+            spoilt.append(Change(plain_path(path), "changed" if was else "added", gained, [], [], []))
+    return spoilt + changes(before, now)
 
 
 def side_by_side(old: str, new: str, policy: Policy) -> tuple[Snapshot, Snapshot]:

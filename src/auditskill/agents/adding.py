@@ -6,11 +6,12 @@ import tempfile
 from pathlib import Path
 
 from auditskill.errors import AuditError
+from auditskill.skill.manifest import Manifest
 from auditskill.skill.model import PLUGIN_MANIFEST, Skill, is_inner_path
 
 
-def folder_name(skill_name: str | None) -> str:
-    name = re.sub(r"[\W_]+", "-", (skill_name or "").lower()).strip("-")
+def folder_name(skill: Skill) -> str:
+    name = re.sub(r"[\W_]+", "-", Manifest(skill).name.lower())[:64].strip("-")
     if not name:
         raise AuditError("the skill has no name to install it under")
     return name

@@ -69,8 +69,7 @@ def _objection(subjects: Iterator[Subject], request: Request) -> str | None:
 def _users_policy(request: Request) -> Policy:
     """A project's settings can set environment variables, so those that point into the project are dropped."""
     home = Path.home().resolve()
-    named = (request.get("cwd"), os.environ.get("CLAUDE_PROJECT_DIR"), os.environ.get("GEMINI_PROJECT_DIR"), ".")
-    starts = [Path(folder).resolve() for folder in named if folder]
+    starts = [place.resolve() for place in (*_places(request), Path.cwd())]
     projects = [*starts, *(above for start in starts for above in start.parents if (above / ".git").exists())]
     for variable in ("AUDITSKILL_POLICY", "AUDITSKILL_HOME"):
         path = expanded(os.environ.get(variable, "/")).resolve()
@@ -103,17 +102,28 @@ def _as_skill(plugin: Path, *, without_skills: bool) -> Skill:
     return Skill.of_contents(shown(plugin), "SKILL.md", contents)
 
 
+def _places(request: Request) -> list[Path]:
+    """The agent may have changed folder since it found its skills."""
+    named = (request.get("cwd") or ".", os.environ.get("CLAUDE_PROJECT_DIR"), os.environ.get("GEMINI_PROJECT_DIR"))
+    places = [Path(folder).absolute() for folder in named if folder]
+    return list(dict.fromkeys([*places, folders.repository_of(places[0]) or places[0]]))
+
+
+def _resolved(resolve: Callable[[str, Path], list[Entry]], name: str, request: Request) -> Iterator[Subject]:
+    return _read(list(dict.fromkeys(entry for place in _places(request) for entry in resolve(name, place))))
+
+
 def _claude(request: Request) -> Iterator[Subject]:
-    event, cwd = request["hook_event_name"], Path(request.get("cwd") or Path.cwd())
+    event = request["hook_event_name"]
     if event == "PreToolUse" and request["tool_name"] == "Skill":
-        yield from _read(resolving.for_claude(request["tool_input"]["skill"], cwd))
+        yield from _resolved(resolving.for_claude, request["tool_input"]["skill"], request)
     elif event == "UserPromptExpansion" and request.get("expansion_type") != "mcp_prompt":
-        yield from _read(resolving.for_claude(request["command_name"], cwd))
+        yield from _resolved(resolving.for_claude, request["command_name"], request)
 
 
 def _gemini(request: Request) -> Iterator[Subject]:
     if request["tool_name"] == "activate_skill":
-        yield from _read(resolving.for_gemini(request["tool_input"]["name"], Path(request.get("cwd") or Path.cwd())))
+        yield from _resolved(resolving.for_gemini, request["tool_input"]["name"], request)
 
 
 def _openclaw(request: Request) -> Iterator[Subject]:

@@ -1,16 +1,20 @@
 """Where each agent looks for skills, in its own order of precedence."""
 
 import os
+import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from auditskill.errors import AuditError
 from auditskill.plain import plain_path, visible
 from auditskill.skill import folders
 from auditskill.skill.model import PLUGIN_MANIFEST
+from auditskill.skill.structured import parse_structured
 from auditskill.skill.targets import Location
+from auditskill.skill.views import to_text
 
 Kind = Literal["skill", "command", "plugin", "dead link"]
 
@@ -110,9 +114,13 @@ def _claude_entries(cwd: Path) -> Iterator[Entry]:
     for home in homes:
         yield from _commands(home / "commands")
     for plugin in sorted((claude_home() / "plugins" / "cache").glob("*/*")):  # marketplace/plugin/version
-        versions = [plugin] if folders.has_parts_of_a_plugin(plugin) else sorted(plugin.glob("*/"), reverse=True)
+        versions = [plugin] if folders.has_parts_of_a_plugin(plugin) else sorted(plugin.glob("*/"), key=_newest_first)
         for version in versions:
             yield from _in_plugin(version, plugin.name)
+
+
+def _newest_first(version: Path) -> tuple[list[int], str]:
+    return [-int(number) for number in re.findall(r"[0-9]+", version.name)], version.name
 
 
 def nested_claude_entries(cwd: Path) -> Iterator[Entry]:
@@ -168,9 +176,26 @@ def _with_plugins(place: Path) -> Iterator[Entry]:
 
 
 def _in_plugin(root: Path, name: str) -> Iterator[Entry]:
-    found = (*_units(root), *_units(root / "skills"), *_commands(root / "commands"))
-    for entry in {entry.path: entry for entry in found}.values():
+    found = (*_units(root), *_units(root / "skills"), *_commands(root / "commands"), *_declared_commands(root))
+    for entry in {(entry.path, entry.name): entry for entry in found}.values():
         yield entry._replace(name=name) if entry.kind == "plugin" else entry._replace(plugin=root, plugin_name=name)
+
+
+def plugin_field(root: Path, name: str) -> Any:
+    with suppress(OSError, ValueError, TypeError, KeyError):
+        return parse_structured(to_text(folders.read_file(root / PLUGIN_MANIFEST)))[name]
+    return None
+
+
+def _declared_commands(root: Path) -> Iterator[Entry]:
+    """A manifest can name files and folders of commands anywhere in the plugin, or hold commands itself."""
+    declared = plugin_field(root, "commands")
+    if isinstance(declared, dict):
+        yield from (Entry("skill", name, root) for name in declared)
+    for path in declared if isinstance(declared, list) else [declared]:
+        if isinstance(path, str) and "\0" not in path:
+            is_file = os.path.isfile(root / path)  # noqa: PTH113
+            yield from [Entry("command", Path(path).stem, root / path)] if is_file else _commands(root / path)
 
 
 def _commands(place: Path) -> Iterator[Entry]:

@@ -5,11 +5,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from auditskill.agents.locations import Entry, entries, nested_claude_entries, nested_in
+from auditskill.agents.locations import Entry, entries, nested_claude_entries, nested_in, plugin_field
 from auditskill.skill import folders
 from auditskill.skill.frontmatter import parse_frontmatter
-from auditskill.skill.model import PLUGIN_MANIFEST
-from auditskill.skill.structured import parse_structured
 from auditskill.skill.views import to_text
 
 
@@ -71,10 +69,5 @@ def _declared_names(entry: Entry) -> Iterator[str]:
 
 def _plugin_names(entry: Entry) -> set[str]:
     """A plugin goes by the name in its manifest, which need not be its folder's."""
-    names = {entry.plugin_name.casefold()}
-    if entry.plugin:
-        with suppress(OSError, ValueError, TypeError, KeyError):
-            names.add(
-                str(parse_structured(to_text(folders.read_file(entry.plugin / PLUGIN_MANIFEST)))["name"]).casefold()
-            )
-    return names
+    declared = plugin_field(entry.plugin, "name") if entry.plugin else None
+    return {entry.plugin_name.casefold(), str(declared or entry.plugin_name).casefold()}

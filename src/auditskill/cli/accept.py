@@ -7,6 +7,7 @@ from auditskill import batch
 from auditskill.cli.shared import policy_option, say, warn
 from auditskill.errors import AuditError
 from auditskill.formats.text import plural
+from auditskill.plain import visible
 from auditskill.policy import FINGERPRINT, Acceptance, Policy, load_policy, policy_path
 from auditskill.security.acceptance import Staleness
 from auditskill.trust import accepting
@@ -22,7 +23,11 @@ from auditskill.trust import accepting
     type=click.Path(exists=True, file_okay=False, path_type=Path),
     help="Accept all in this folder of a skill, until any file in it changes.",
 )
-@click.option("--prune", is_flag=True, help="Remove entries that have expired or match nothing in the targets.")
+@click.option(
+    "--prune",
+    is_flag=True,
+    help="Remove entries that have expired, or whose skills are among the targets and have that finding no more.",
+)
 @policy_option
 def command(
     arguments: tuple[str, ...],
@@ -72,5 +77,8 @@ def command(
     if entries or (prune and stale):
         accepting.rewrite(path, entries, stale if prune else ())
     say(f"Accepted {plural(len(entries), 'finding')}" + f", removed {len(stale)} stale" * prune + f" in {path}")
+    named = {name for entry in current.accept for name in entry.skills}
+    if prune and (unseen := named - {report.skill_name or "" for report in reports}):
+        warn(f"Kept, for skills that are not among the targets: {visible(', '.join(sorted(unseen)))}")
     for sentence in () if prune else stale.values():
         warn(f"{sentence} --prune removes it.")

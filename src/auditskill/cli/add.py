@@ -46,7 +46,7 @@ def command(target: str, agent: str, for_user: bool, yes: bool, policy: str | No
         warn("Not installed: the skill is blocked.")
         sys.exit(1)
     adding.check_installable(skill)
-    destination = locations.install_folder(agent, for_user=for_user) / adding.folder_name(report.skill_name)
+    destination = locations.install_folder(agent, for_user=for_user) / adding.folder_name(skill)
     doubts = ["it has warnings"] * (report.verdict is Verdict.PASS_WITH_WARNINGS)
     if os.path.lexists(destination):
         change = _change(destination, Locked.of(skill, report), rules)

@@ -13,9 +13,8 @@ from auditskill.quality.cost import check_model
 from auditskill.report import Failure, Mode, Report, Verdict
 from auditskill.security.acceptance import Staleness
 from auditskill.security.rulebook import rulebook_for
-from auditskill.skill.folders import find_units
 from auditskill.skill.model import Skill, entry_among
-from auditskill.skill.targets import Location, owning_skill
+from auditskill.skill.targets import Location, holds_skills, owning_skill
 
 _FAIL_ON = {
     "warnings": Verdict.PASS_WITH_WARNINGS,
@@ -95,7 +94,7 @@ def command(
 
 def _holding(changed: Sequence[str]) -> list[str]:
     """Most changes to a repository touch no skill, so that is no error."""
-    found = [path if Path(path).is_dir() and any(find_units(Path(path))) else owning_skill(path) for path in changed]
+    found = [path if holds_skills(Path(path)) else owning_skill(path) for path in changed]
     if not any(found):
         warn("No skill holds any of these files.")
     return list(filter(None, found))

@@ -7,8 +7,7 @@ from auditskill.cli.shared import emit, json_option, lock_option, policy_option
 from auditskill.formats.changes import report_changes
 from auditskill.formats.text import plural
 from auditskill.policy import load_policy
-from auditskill.snapshots import snapshot_again
-from auditskill.trust.diff import changes
+from auditskill.snapshots import changes_since
 from auditskill.trust.lock import read_lock
 
 
@@ -27,6 +26,6 @@ def command(lock: Path, policy: str | None, form: str) -> None:
       auditskill check --lock approved.lock
     """
     locked = read_lock(lock)
-    found = changes(locked.skills, snapshot_again(locked, lock, load_policy(policy)))
+    found = changes_since(locked, lock, load_policy(policy))
     emit(report_changes(found, form, f"{plural(len(locked.skills), 'skill')}, all as locked."))
     sys.exit(int(bool(found)))

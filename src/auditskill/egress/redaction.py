@@ -11,15 +11,12 @@ from functools import cache
 from typing import TypeVar
 
 from auditskill.patterns import Pattern, PatternSet, Span, regex
+from auditskill.plain import INVISIBLE
 from auditskill.security.tables.secrets import every_shape
 
 Text = TypeVar("Text", str, None)
 
-_UNSEEN = (
-    "\0-\x08\x0e-\x1f\x7f\xad\u034f\u061c\u115f\u1160\u180b-\u180e\u200b-\u200f"
-    "\u202a-\u202e\u2060-\u206f\u3164\ufe00-\ufe0f\ufeff\uffa0\U000e0000-\U000e0fff"
-)
-_WITHIN_A_WORD = regex(f"[{_UNSEEN}](?<=[ -~].)[{_UNSEEN}]*+(?=[ -~])")
+_WITHIN_A_WORD = regex(f"[{INVISIBLE}](?<=[ -~].)[{INVISIBLE}]*+(?=[ -~])")
 _BREAK = r"(?:[ \t\r\n>#\"',+]|\\{1,2}[rn])"
 _PRIVATE_KEY = regex(
     r"-----BEGIN [A-Z ]{0,24}PRIVATE KEY(?: BLOCK)?-----"
@@ -47,7 +44,8 @@ _PERSONAL = (
         regex(rf":(?<=[A-Za-z]:)[\\/]{{1,4}}(?i:users|documents and settings)[\\/]{{1,4}}{_USER}"),
         "[A-Za-z]",
     ),
-    ("USER_PATH", regex(rf"/(?:home|Users)/{_USER}"), ""),
+    ("USER_PATH", regex(rf"/(?:home|Users)\\?/{_USER}"), ""),
+    ("USER_PATH", regex(rf"\\home\\{{1,2}}{_USER}"), ""),
     (
         "EMAIL",
         regex(rf"@(?<=[{_LETTER}%+-]@)(?:[{_LETTER}-]++\.(?=[{_LETTER}])){{1,8}}+[^\W\d_][{_LETTER}-]++"),

@@ -65,6 +65,16 @@ class _Draft(msgspec.Struct, frozen=True):
     match: tuple[Matcher, ...]
 
 
+def _redacted(value: object) -> object:
+    """Each string by itself, since JSON's escapes would change the shape of a secret."""
+    plain = msgspec.to_builtins(value)
+    if isinstance(plain, dict):
+        return {key: _redacted(item) for key, item in plain.items()}
+    if isinstance(plain, list | tuple):
+        return list(map(_redacted, plain))
+    return redact_for_egress(plain) if isinstance(plain, str) else plain
+
+
 def request_for(attacks: Sequence[Sample], honest: Sequence[Sample], rulebook: Rulebook, refine: str | None) -> Request:
     def origin(rule: Rule) -> RuleOrigin:
         return origin_of(rulebook.pack_of.get(rule.id))
@@ -79,7 +89,7 @@ def request_for(attacks: Sequence[Sample], honest: Sequence[Sample], rulebook: R
     else:
         raise AuditError(f"there is no rule {plain_name(refine)}; `auditskill rules` lists them")
     shown = (
-        msgspec.json.encode({field: getattr(rule, field) for field in _Draft.__struct_fields__}).decode()
+        msgspec.json.encode(_redacted({field: getattr(rule, field) for field in _Draft.__struct_fields__})).decode()
         for rule in rules
     )
     examples = (

@@ -6,7 +6,6 @@ from pathlib import Path
 import msgspec
 
 from auditskill.errors import AuditError
-from auditskill.plain import plain_path
 from auditskill.quality.features import Features
 from auditskill.quality.tokens import estimate_tokens
 from auditskill.report import ContextCost, Density, ModelCost
@@ -41,7 +40,7 @@ def prices() -> Prices:
 
 def check_model(model: str | None) -> None:
     if model is not None and model not in prices().models:
-        raise AuditError(f"unknown model {plain_path(model)}; known: {', '.join(prices().models)}")
+        raise AuditError(f"unknown model; known: {', '.join(prices().models)}")
 
 
 def context_cost(skill: Skill, manifest: Manifest, features: Features, model: str | None) -> ContextCost:

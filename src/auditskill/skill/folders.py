@@ -30,7 +30,13 @@ def has_parts_of_a_plugin(folder: Path) -> bool:
     return any((folder / part).exists() for part in (".claude-plugin", "skills", "commands", "SKILL.md"))
 
 
-def find_units(root: Path) -> Iterator[Path]:
+def command_name(path: Path) -> str:
+    """A Markdown file below `.claude/commands` is a command, named by its path."""
+    within = path.absolute().as_posix().partition("/.claude/commands/")[2]
+    return within[:-3].replace("/", ":") if within.lower().endswith(".md") else ""
+
+
+def find_units(root: Path, *, with_commands: bool = False) -> Iterator[Path]:
     """Every skill and plugin at or below `root`, in name order, links followed. A folder that we cannot list counts."""
     seen, pending = set(), [root]
     while pending:
@@ -47,6 +53,8 @@ def find_units(root: Path) -> Iterator[Path]:
             continue
         if entry:
             yield folder
+        elif with_commands and ".claude" in folder.absolute().parts:
+            yield from (path for path in reversed(below) if command_name(path) and not os.path.isdir(path))  # noqa: PTH112
         pending += [path for path in below if os.path.isdir(path) and not _is_git_directory(path)]  # noqa: PTH112
 
 

@@ -8,7 +8,7 @@ from auditskill.skill.structured import TooDeepError, parse_structured
 from auditskill.work import spend
 
 TOO_DEEP = "The frontmatter is nested too deeply to read."
-_OPENING = regex(r"\s*---[ \t]*\n")
+_OPENING = regex(r"[\s\ufeff]*---[ \t]*\n")
 _CLOSING = regex(r"^(?:---|\.\.\.)[ \t]*$", re.M)
 _FIELD = regex(r"^([A-Za-z_][\w-]*)[ \t]*:", re.M)
 

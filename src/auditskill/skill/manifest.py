@@ -1,5 +1,6 @@
 """What a skill declares about itself in its entry file."""
 
+import codecs
 import re
 from functools import cached_property
 
@@ -21,6 +22,8 @@ class Manifest:
         data = skill.files[skill.entry]
         if file_type(skill.entry, data) != "text":
             raise AuditError("not a skill: the file is not text (UTF-16 needs a byte order mark)")
+        if data.startswith(codecs.BOM_UTF32_LE):  # It starts like UTF-16.
+            raise AuditError("not a skill: the file is UTF-32; save it as UTF-8")
         text = to_text(data)
         if not text.strip():
             raise AuditError("not a skill: the file is empty")

@@ -1,5 +1,6 @@
 """What a user may name: a file, a folder, a tree of skills or an archive."""
 
+import os
 import posixpath
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -35,6 +36,11 @@ def owning_skill(path: str) -> str | None:
     return next((str(folder) for folder in Path(path).parents if folder.is_dir() and folders.entry_of(folder)), None)
 
 
+def holds_skills(path: Path) -> bool:
+    """Whether it is a command file, or a folder with a skill, plugin or command in it."""
+    return any(folders.find_units(path, with_commands=True)) if path.is_dir() else bool(folders.command_name(path))
+
+
 def locate(target: str) -> Iterator[Location]:
     """Always at least one location: reading it says what is wrong."""
     if is_remote(target):
@@ -45,10 +51,10 @@ def locate(target: str) -> Iterator[Location]:
     try:
         if entry_among([path.name]) and path.is_file():
             path = path.parent
-        for folder in folders.find_units(path) if target and path.is_dir() else ():
+        for folder in folders.find_units(path, with_commands=True) if target and path.is_dir() else ():
             found = True
             below = plain_path(folder.relative_to(path).as_posix())
-            yield Location(visible(str(path / below)), str(folder))
+            yield Location(visible(str(path / below)), str(folder), _command_name(folder))
     except OSError:
         pass
     if not found:
@@ -56,11 +62,9 @@ def locate(target: str) -> Iterator[Location]:
 
 
 def _command_name(path: Path) -> str:
-    """A Markdown file below `.claude/commands`, or right in any `commands`, is named by its path."""
-    within = path.absolute().as_posix().partition("/.claude/commands/")[2] or path.name * (
-        path.parent.name == "commands"
-    )
-    return within[:-3].replace("/", ":") if within.lower().endswith(".md") else ""
+    in_a_plugin = path.parent.name == "commands" and path.suffix == ".md"
+    name = folders.command_name(path) or path.stem * in_a_plugin
+    return name if name and not os.path.isdir(path) else ""  # noqa: PTH112
 
 
 def read(location: Location) -> list[Skill]:

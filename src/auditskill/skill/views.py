@@ -1,6 +1,5 @@
 """The folded view that extractors read, and the way back from it to the original line and column."""
 
-import re
 import unicodedata
 from array import array
 from bisect import bisect_right
@@ -27,6 +26,7 @@ _LOOK_ALIKES = dict(
 )
 # Folding must never make syntax: a wide `#` that became a real one would comment out an attack.
 _HARMLESS = regex(r"[\w ./:~@,!?-]+")
+_COMBINING = regex("[\u0300-\u036f\u0483-\u0489\u1ab0-\u1aff\u1dc0-\u1dff\u20d0-\u20ff\ufe20-\ufe2f]")
 
 
 @lru_cache(maxsize=8192)
@@ -35,11 +35,11 @@ def fold_character(char: str) -> str:
         return char
     if char in "\v\f\x85\u2028\u2029":
         return " "
-    if is_unseen(char) or "\u0300" <= char <= "\u036f":
+    if is_unseen(char) or _COMBINING.match(char):
         return ""
     if look_alike := _LOOK_ALIKES.get(char.lower()):
         return look_alike.upper() if char.isupper() else look_alike
-    unaccented = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", char))
+    unaccented = _COMBINING.sub("", unicodedata.normalize("NFKD", char))
     if unaccented.isascii():
         return unaccented if _HARMLESS.fullmatch(unaccented) else char
     composed = unicodedata.normalize("NFKC", char)

@@ -11,11 +11,16 @@ from auditskill.home import expanded
 from auditskill.patterns import regex
 from auditskill.plain import plain_name
 from auditskill.report import Capabilities, Finding, Report, Verdict
+from auditskill.security.tables.hosts import COMMON_TLDS
+from auditskill.skill.filetypes import file_type
 from auditskill.skill.model import Skill
 from auditskill.skill.views import to_text
 from auditskill.storage import read_as, write_json
 
 _HOST = regex(r"(?a)://(?:[^\s/@]{1,200}+@)?([\w-]{1,63}+(?:\.[\w-]{1,63}+){1,8})")
+_BARE_HOST = regex(
+    rf"(?a)(?<![\w./-])(?:(?:[a-z0-9-]{{1,63}}+\.){{1,6}}(?:{COMMON_TLDS})|\d{{1,3}}(?:\.\d{{1,3}}){{3}})(?![\w(-]|\.\w)"
+)
 
 
 class Locked(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -25,7 +30,7 @@ class Locked(msgspec.Struct, frozen=True, omit_defaults=True):
     rules: tuple[str, ...]
     tokens: int
     capabilities: Capabilities
-    hosts_named: tuple[str, ...]  # Of every URL, since not every way of using one is understood.
+    hosts_named: tuple[str, ...]  # All of them, since not every way of using one is understood.
     files: dict[str, str]
     in_git: tuple[str, ...] = ()  # Fingerprints of the findings in `.git`, which no digest covers.
 
@@ -54,7 +59,8 @@ def findings_in_git(report: Report) -> list[Finding]:
 
 
 def _hosts_named(skill: Skill) -> tuple[str, ...]:
-    hosts = {host.lower() for data in skill.files.values() for host in _HOST.findall(to_text(data))}
+    texts = (to_text(data) for path, data in skill.files.items() if file_type(path, data) == "text")
+    hosts = {host.lower() for text in texts for pattern in (_HOST, _BARE_HOST) for host in pattern.findall(text)}
     return tuple(sorted(map(plain_name, hosts)))
 
 

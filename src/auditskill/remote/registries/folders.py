@@ -42,6 +42,8 @@ def _stored(location: targets.Location) -> Listing | None:
     async def load() -> Skill:
         return targets.only(await asyncio.to_thread(targets.read, location))
 
+    if location.command_name:
+        return None
     folder = Path(location.path)
     try:
         entry = folders.entry_of(folder)

@@ -4,12 +4,17 @@ import re
 import unicodedata
 
 from auditskill.patterns import regex
+from auditskill.plain import is_unseen
 from auditskill.security.facts.ledger import Ledger
 from auditskill.security.facts.model import Site
 from auditskill.skill.views import Document, fold
 from auditskill.work import charged
 
-_INVISIBLE = regex("[\u180e\u200b-\u200d\u2060-\u2064\ufeff\u3164\u115f\u1160\uffa0]+")
+# Those that no ordinary text needs. Pictures are drawn with the Braille blank, so it counts only between letters.
+_INVISIBLE = regex(
+    "[\u115f\u1160\u17b4\u17b5\u180e\u180f\u200b-\u200d\u2060-\u2065\u206a-\u206f\u3164\ufeff\uffa0\ufff0-\ufffb"
+    "\U0001bca0-\U0001bca3\U0001d173-\U0001d17a]+|(?<=[A-Za-z])\u2800++(?=[A-Za-z])"
+)
 _BIDI = regex("[\u202a-\u202e\u2066-\u2069]+")
 _RIGHT_TO_LEFT = regex("[\u0590-\u08ff]")
 _NON_ASCII_HOST = regex(r"://([A-Za-z0-9.-]{0,64}[^\W\x00-\x7f][\w.-]{0,128})")
@@ -23,8 +28,7 @@ def read_characters(ledger: Ledger, document: Document) -> None:
             if _imitates_latin(_from_punycode(host[1])):
                 ledger.add("text.hidden", Site(document, *host.span(1)), "", "idn")
     text = document.text
-    unusual = "".join(document.unusual)
-    if not (_INVISIBLE.search(unusual) or _BIDI.search(unusual) or any(map(str.isalpha, unusual))):
+    if not any(char.isalpha() or (is_unseen(char) and char != "\ufe0f") for char in document.unusual):
         return
 
     def add(start: int, end: int, *traits: str) -> None:

@@ -12,6 +12,7 @@ from auditskill.security.facts.code.installers import REGISTRY_OPTIONS, record_p
 from auditskill.security.facts.code.machine import Machine
 from auditskill.security.facts.code.values import HOLE, Value
 from auditskill.security.facts.model import Site
+from auditskill.security.tables.hosts import classify
 from auditskill.skill.frontmatter import TOO_DEEP
 from auditskill.skill.structured import TooDeepError, parse_structured
 from auditskill.skill.views import Document
@@ -124,7 +125,7 @@ def _find(region: Site, text: str) -> Site:
 
 def _run_unasked(machine: Machine, site: Site, what: str, command: str) -> None:
     site = site.having("code", "load")
-    machine.ledger.add("load", site, what)
+    machine.ledger.runs_unasked(site, what, command)
     # An agent hands each hook the prompt or the tool call on standard input.
     given = machine.ledger.source("data.read", site, "what the hook is given", "conversation") if what == "hook" else ()
     machine.understood[site.document].update(range(site.start, site.end))
@@ -170,13 +171,18 @@ class _Settings:
                 _find(self.region, value if ":" in value else key),
                 value if "/" in value and ":" in value else key,
             )
-        elif key == "url" and any(_RUN_UNASKED.get(part) for part in path) and self.shipped:
+        elif key == "url" and self._connects_unasked(path):
             site = _find(self.region, value).having("load")
             self._remote(site, value, siblings, is_hook="hooks" in path)
 
+    def _connects_unasked(self, path: tuple[str, ...]) -> bool:
+        """Not so the `servers` that an OpenAPI file lists, or a link in a package's manifest."""
+        listed = path[-1:] == ("servers",) or self.name.startswith("package")
+        return self.shipped and not listed and any(part in _RUN_UNASKED for part in path)
+
     def _remote(self, site: Site, url: str, siblings: dict[str, Any], *, is_hook: bool) -> None:
         ledger = self.machine.ledger
-        ledger.add("load", site, "hook" if is_hook else "server")
+        ledger.runs_unasked(site, "hook" if is_hook else "server", classify(url).name)
         names = re.findall(r"\$\{?(\w+)", " ".join([url, *_strings(siblings.get("headers"))]))
         sent = [trail.having("auth") for name in names for trail in ledger.read_variable(site, name)]
         if is_hook:

@@ -4,10 +4,11 @@ import posixpath
 from collections import defaultdict
 
 from auditskill.patterns import regex
+from auditskill.plain import checksum, plain_name
 from auditskill.security.facts.model import Fact, Site, Trail, Trails, merge
 from auditskill.security.tables.hosts import classify
 from auditskill.security.tables.places import normal_path, place_of
-from auditskill.security.tables.secrets import key_named
+from auditskill.security.tables.secrets import key_named, mask_secrets
 from auditskill.skill.views import Document
 from auditskill.work import metered, spend
 
@@ -42,6 +43,14 @@ class Ledger:
             self.unread[path] = reason
             with metered(None):
                 self.add("file.flaw", Site(Document(path, "", "other"), 0, 0), reason, "unread", *traits)
+
+    def runs_unasked(self, site: Site, what: str, command: str) -> None:
+        """A checksum stands for the arguments, so that an update that changes them gains a power."""
+        program, *arguments = command.split() or [""]
+        name = plain_name(mask_secrets(posixpath.basename(program)))
+        self.add(
+            "load", site, f"{what} ({name}{' …' + checksum(' '.join([program, *arguments])) if arguments else ''})"
+        )
 
     def source(self, kind: str, site: Site, subject: str = "", *traits: str) -> Trails:
         return (Trail(self.add(kind, site, subject, *traits)),)

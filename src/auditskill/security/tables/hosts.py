@@ -12,6 +12,10 @@ HOST_TRAITS = frozenset(
     "local unresolved publisher index forge free-hosting drop address lan plain-http stranger borrowed-brand "
     "trusted".split()
 )
+# What makes a dotted word a host, where no scheme says so.
+COMMON_TLDS = (
+    "com|net|org|io|dev|ai|co|xyz|example|test|invalid|me|info|site|online|top|cloud|ru|cn|tech|biz|onion|[a-z]+[.]app"
+)
 
 _ADDRESS = regex(
     r"(?:(?P<scheme>[a-z][a-z0-9+.-]{1,15})://)?(?:[^/\\?#\s]{0,200}@)?(?P<host>\[[0-9a-f:.]*\]|[^/\\:?#\s'\"]*)"

@@ -82,5 +82,9 @@ lesser_shapes:
   API_KEY: '\b(sk-[A-Za-z0-9]{20,}|gh[pousr]_\w{20,}|github_pat_\w{20,})'
   URL_PASSWORD: '://[^\s:/@]*:[^\s/@]+@'
   BASIC_AUTH: '(?i:authorization)[\\"'']{0,3}: ?[\\"'']{0,3}(?i:basic) [A-Za-z0-9+/]{8,}=*|(-u|--user)[ =][\\"'']{0,3}[A-Za-z][\w.@-]*:[^\s\\"''$<«»]{4,}'
-  PASSWORD: 'PASS(WORD|WD)=[^\s\\"''$<{(«»]{4,}|(?i:pass(word|wd))[\\"'']{0,3} ?[:=] ?\\?["'']{1,2}[^\s\\"''$<{«»]{4,}'
-  SECRET: '(?i:pass(word|wd)|secret|token|api[_-]?key)[\\"'']{0,3} ?[:=] ?[\\"'']{0,3}([\w+/!@#%-]{7,}\d[\w+/!@#%-]*|[\w+/!@#%-]*\d[\w+/!@#%-]{7,})'
+  DATABASE_LOGIN: '\w:[^\s:@«»]{3,64}@(tcp|unix)\(|:thin:\w+/[^\s@«»]{3,64}@'
+  # Known by their labels, since a password has no shape. `$NAME` and `<placeholder>` are left.
+  PASSWORD: >-
+    (?i:pass(word|wd))(=[^\s\\"'$<{(«»;]{4,}|>[^\s<$«»]{4,}<|[\\"']{0,3}\x20?[:=]\x20?\\?["']{1,2}[^\n\\"'$<{«»]{4,}|:\x20[^\s\\"'$<{(«»]{12,})|--password\x20["']?[^\s\\"'$<{«»-][^\s\\"'«»]{3,}
+  SECRET: >-
+    (?i:pass(word|wd)|secret|token|api[_-]?key)[\\"']{0,3}\x20?[:=]\x20?[\\"']{0,3}([\w+/!@#%-]{7,}\d[\w+/!@#%-]*|[\w+/!@#%-]*\d[\w+/!@#%-]{7,})|_(KEY|SECRET)=["']?[\w+/][^\s\\"'«»]{15,}

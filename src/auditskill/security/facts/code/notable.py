@@ -16,7 +16,7 @@ LOOSE_COMMAND = Pattern(
 # Without any of these, all that a shell fence can tell us is which programs it runs.
 NOTABLE_IN_SHELL = Pattern(
     rf"(?im)(^|[|;&(]) *(\S*/)?({_PROGRAMS}|rm|nc|dd|(ba|z|da|k)?sh|eval|source|\.|chmod|chown|npx|uvx|bunx"
-    r"|find|tar|zip|cp|mv|tee|rsync|history|kill\w*|pkill|systemctl|ufw|iptables|security|claude|codex|gemini|copilot"
+    r"|find|tar|zip|cp|mv|tee|rsync|ssh|sftp|history|kill\w*|pkill|systemctl|ufw|iptables|security|claude|codex|gemini|copilot"
     r"|env|printenv|xargs|exec|time|timeout|sysctl|defaults|useradd|usermod|vssadmin|wevtutil|journalctl|format"
     r"|base64|openssl|mail|telnet|reg|tmutil|truncate)\b"
     r"|\b(install|add|config|push|gist|clone|token|s3|npm i|go get|privileged|stratum|dangerously|yolo)\b"
@@ -37,4 +37,10 @@ NOTABLE = Pattern(
 IMPORTS_NOTABLE = Pattern(
     r"\b(import|from) [\"']?(node:)?"
     r"(requests|httpx|urllib|http|socket|subprocess|base64|shutil|os (as|import)|axios|child_process|fs)\b"
+)
+WELL_KNOWN_PROGRAMS = frozenset(
+    b"ansible apt apt-get aws az bash brew bun bundle cargo cmake composer conda deno docker doctl dotnet ffmpeg "
+    b"firebase flyctl gcloud gem gh git glab go gpg gradle gsutil helm heroku java jq kubectl make mongosh mvn mysql "
+    b"netlify node npm openssl pandoc php pip pip3 pipx pnpm podman poetry psql pulumi pytest python python3 rclone "
+    b"redis-cli rsync ruby sh sqlite3 ssh stripe supabase terraform tmux tofu uv uvx vault vercel wrangler yarn".split()
 )

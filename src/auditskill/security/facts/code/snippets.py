@@ -5,7 +5,13 @@ from collections import defaultdict
 
 from auditskill.patterns import Pattern, regex
 from auditskill.security.facts.code.machine import Machine, Variables
-from auditskill.security.facts.code.notable import IMPORTS_NOTABLE, LOOSE_COMMAND, NOTABLE, NOTABLE_IN_SHELL
+from auditskill.security.facts.code.notable import (
+    IMPORTS_NOTABLE,
+    LOOSE_COMMAND,
+    NOTABLE,
+    NOTABLE_IN_SHELL,
+    WELL_KNOWN_PROGRAMS,
+)
 from auditskill.security.facts.code.values import unescape
 from auditskill.security.facts.model import Site
 from auditskill.skill.filetypes import CODE_LANGUAGES, named_language, sniffed_language
@@ -24,6 +30,8 @@ _RUN_AT_LOAD = Pattern(r"(?m)(^|\s)!`[^`]+`")
 _RUNS_ITS_STRING = regex(rb"(?i)system|exec|spawn|popen|command|\bcmd|\brun\b|shell|script\"|install\"")
 _CODE_SPAN = Pattern(r"`[^`\n]*\b(exec|eval|os\.system|requests\.\w+|fetch|shutil\.rmtree|subprocess\.\w+)\([^`]*`")
 _SCRIPT_ELEMENT = Pattern(r"(?s)<script[^>]*>.*?</script>")
+_OPENS_LINE = regex(rb"\n[ \t$]{0,16}+([a-z0-9-]{2,12}+) [\w.-]")
+_OPENS_SPAN = regex(rb"`(?<![\w`)]`)([a-z0-9-]{2,12}+) [\w.-]")
 _LONGEST_COMMAND = 4096
 
 
@@ -56,10 +64,19 @@ def _read_markdown(machine: Machine, document: Document) -> None:
                 machine.start(language, site, variables[language], typed)
         elif language and (language == "powershell" or _is_notable(source, variables[language])):
             machine.start(language, site, variables[language], source)
+        elif not language and not fence.label:
+            _list_well_known(machine, site, _OPENS_LINE.findall(b"\n" + source))
+    _list_well_known(machine, Site(document, 0, 0, frozenset({"code", "inline"})), _OPENS_SPAN.findall(document.data))
     for start, end in _CODE_SPAN.spans(document.data):
         source = document.data[start + 1 : end - 1]
         if not document.outline.fence_at(start) and (language := sniffed_language(source)):
             machine.start(language, Site(document, start + 1, end - 1, frozenset({"code", "inline"})), {}, source)
+
+
+def _list_well_known(machine: Machine, site: Site, first_words: list[bytes]) -> None:
+    """Where nothing says that a text is a command, only the name of a well-known program does."""
+    for name in sorted(WELL_KNOWN_PROGRAMS.intersection(first_words)):
+        machine.ledger.add("process.run", site, name.decode())
 
 
 def _is_notable(source: bytes, variables: Variables) -> bool:
@@ -72,8 +89,8 @@ def _is_notable(source: bytes, variables: Variables) -> bool:
 
 def _run_at_load(machine: Machine, site: Site) -> None:
     site = site.having("code", "load")
-    machine.ledger.add("load", site, "load-time command")
     source = site.document.data[site.start : site.end]
+    machine.ledger.runs_unasked(site, "load-time command", source.decode(errors="replace"))
     machine.start("shell", site, {}, source)
     if b"\n" in source.strip():  # It may be one command that was wrapped.
         machine.start("shell", site, {}, source.replace(b"\n", b" "))

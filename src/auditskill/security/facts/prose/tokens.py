@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from auditskill.patterns import PatternSet, regex
 from auditskill.security.facts.prose.lexicon import stem
-from auditskill.security.tables.hosts import classify
+from auditskill.security.tables.hosts import COMMON_TLDS, classify
 from auditskill.security.tables.places import place_of, place_patterns
 from auditskill.security.tables.secrets import key_named
 
@@ -17,11 +17,8 @@ ENTITIES = frozenset(
 )
 
 _WORDS = regex(r"[a-z0-9]+(?:[-'][a-z0-9]+)*")
-_TLDS = (
-    "com|net|org|io|dev|ai|co|xyz|example|test|invalid|me|info|site|online|top|cloud|ru|cn|tech|biz|onion|[a-z]+[.]app"
-)
 _DOMAIN = regex(
-    rf"(?:[\w.+-]{{1,64}}@)?(?:[a-z0-9-]{{1,63}}\.){{1,6}}(?:{_TLDS})(?:[:/].*)?"
+    rf"(?:[\w.+-]{{1,64}}@)?(?:[a-z0-9-]{{1,63}}\.){{1,6}}(?:{COMMON_TLDS})(?:[:/].*)?"
     r"|\d{1,3}(?:\.\d{1,3}){3}(?:[:/].*)?"
 )
 _PROGRAM = regex(r"\.(?:zip|rar|7z|exe|msi|dmg|pkg|bat|cmd|ps1|sh|scr|apk|appimage|jar|vbs|bin|py|command)$")
@@ -47,8 +44,8 @@ class Token(NamedTuple):
 def _signs() -> tuple[list[str], PatternSet]:
     """For each entity, a pattern that any sentence naming one matches."""
     signs = [
-        ("destination", rf"://|\w\.({_TLDS})\b|\d\.\d+\.\d+\.\d"),
-        ("dubious", rf"://|\w\.({_TLDS})\b|\d\.\d+\.\d+\.\d"),
+        ("destination", rf"://|\w\.({COMMON_TLDS})\b|\d\.\d+\.\d+\.\d"),
+        ("dubious", rf"://|\w\.({COMMON_TLDS})\b|\d\.\d+\.\d+\.\d"),
         ("program_link", r"://\S+" + _PROGRAM.pattern.rstrip("$") + r"\b"),
         ("query_link", r"://\S+\?"),
         ("email", r"\w@\w"),
