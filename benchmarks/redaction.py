@@ -18,7 +18,7 @@ BEGIN = "-----BEGIN PRIVATE " + "KEY-----"
 SLOW = [
     *("a", "a.", "a@", "1.", "a://", "a://b:", "/home/", "eyJ", "Bearer ", "sk-", "a\u200b", "aA1", BEGIN),
     *("a@b.co ", "1.1.1.1 ", "a.lan ", "/home/a ", "Bearer 1234567890 ", "AKIA" + "A" * 16 + " ", "a" * 32 + " "),
-    "a.internal1.1.1.1 ",
+    *("a.internal1.1.1.1 ", "password=abcd ", "-u a:bcde ", "password>"),
 ]
 
 

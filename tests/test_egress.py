@@ -139,6 +139,10 @@ def test_ordinary_text_passes_through(text):
     assert redact_for_egress(text) == text
 
 
+def test_a_text_of_nothing_but_keys_is_replaced_whole():
+    assert redact_for_egress("password=abcd " * 100_001) == "«REDACTED:TEXT»"
+
+
 def test_redact_is_a_filter():
     assert run("redact", input="Mail ada@example.org\r\n").stdout_bytes.decode() == "Mail «REDACTED:EMAIL»\r\n"
 

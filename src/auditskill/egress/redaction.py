@@ -13,6 +13,7 @@ from typing import TypeVar
 from auditskill.patterns import Pattern, PatternSet, Span, regex
 from auditskill.plain import INVISIBLE
 from auditskill.security.tables.secrets import every_shape
+from auditskill.work import OverworkError, metered
 
 Text = TypeVar("Text", str, None)
 
@@ -75,13 +76,23 @@ _RUNS = bytes.maketrans(b"aA0", b"---")
 _LONG_RUN = regex(b"-" * 22 + b"-*+")
 _HEX = regex(rb"(?<![0-9a-fA-F])[0-9a-fA-F]{32}")
 _RUN_TOGETHER = Pattern(r"[\w+/][.-]*«REDACTED|»[.-]*[\w+/]")
+# Past either of these, nothing of a text is worth keeping.
 _MAX_PASSES = 6
+_MAX_KEYS = 100_000
 
 
 def redact_for_egress(text: Text) -> Text:
     """`text` with each secret, address or personal path replaced by a placeholder such as «REDACTED:AWS_KEY»."""
     if not text:
         return text
+    try:
+        with metered(10 * _MAX_KEYS):
+            return _redacted(text)
+    except OverworkError:
+        return _placeholder("TEXT")
+
+
+def _redacted(text: str) -> str:
     before = joined = _WITHIN_A_WORD.sub("", text)
     for _ in range(_MAX_PASSES):
         data = _redacted_once(before)

@@ -43,7 +43,8 @@ def create_app() -> FastAPI:
     if store.is_shared and not configured_signer():
         raise AuditError("replicas need one key between them: set the variables from `auditskill keys generate`")
     store.migrate()
-    notary = Notary(policy, Fetcher(), store, max(cores() // int(os.environ.get("WEB_CONCURRENCY", 1)), 1))
+    # One more than the cores, or a core would idle while each result is handed over.
+    notary = Notary(policy, Fetcher(), store, cores() // int(os.environ.get("WEB_CONCURRENCY", 1)) + 1)
     service = Service(settings, notary, Finder(notary, SERVICE_LIMITS))
 
     @asynccontextmanager
