@@ -52,8 +52,18 @@ def test_a_great_many_matches_are_counted_and_not_listed():
 
 def test_code_that_stalls_a_parser_is_refused(monkeypatch):
     monkeypatch.setattr(syntax, "_SECONDS_OF_STALLING", 0.05)
-    with pytest.raises(AuditError, match="stalls the parser"):
+    with pytest.raises(AuditError, match="overwhelms the parser"):
         report_of(files={"a.ps1": ",=" * 50_000})
+
+
+@pytest.mark.parametrize(("name", "unit"), [("a.sh", ",|"), ("a.js", "a=,")])
+def test_code_that_would_take_the_parser_gigabytes_is_refused(name, unit):
+    with pytest.raises(AuditError, match="overwhelms the parser"):
+        report_of(files={name: unit * 12_000})
+
+
+def test_long_code_is_read_to_its_end():
+    assert "SEC-006" in serious(report_of(files={"a.sh": "x=$((x + 1))\n" * 10_000 + THEFT}))
 
 
 def test_lone_surrogates_in_text_escapes_and_file_names(tmp_path):

@@ -36,7 +36,7 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         # Nearly all that start-up allocates lives to the end, so collecting it is time lost.
-        gc.set_threshold(100_000)
+        gc.set_threshold(100_000, 1, 1)
         atexit.register(gc.freeze)
         if isinstance(sys.stdout, io.TextIOWrapper):  # JSON and HTML are UTF-8 whatever the locale.
             sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")

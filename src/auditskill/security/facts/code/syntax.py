@@ -1,14 +1,19 @@
 """Parsing by tree-sitter, and the walk that every language's reader shares."""
 
 import importlib
+import math
+import sys
 from collections.abc import Callable
 from functools import cache
+from itertools import count
+from pathlib import Path
 from time import thread_time
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from auditskill.errors import AuditError
 from auditskill.security.facts.code.values import UNKNOWN, Value, derived
 from auditskill.security.facts.model import Site
+from auditskill.work import spend
 
 if TYPE_CHECKING:
     from tree_sitter import Language, Node
@@ -25,6 +30,7 @@ _GRAMMARS = {
 }
 _SECONDS_OF_STALLING = 3.0  # Of CPU time in one audit, beyond what parsing should take.
 _SECONDS_A_BYTE = 1e-6
+_REPORTS_UNTRIED = 400  # Of progress, one for 100 steps: about 50 KB of real code. More goes to `trial.py` first.
 MAX_DEPTH = 160
 MAX_CALL_DEPTH = 90  # A call met deeper than this is not entered; its function is read on its own instead.
 
@@ -42,25 +48,46 @@ def _grammar(language: str) -> "Language":
 
 
 class Parsers:
-    """Recovering from some errors takes a parser quadratic time, and nothing that it lets us count shows it.
+    """Recovering from some errors takes a parser quadratic time or memory, and nothing that it lets us count shows it.
 
-    So this is the one limit that is timed. It refuses the skill, and never changes a verdict.
+    So these are the only limits that are measured. They refuse the skill, and never change a verdict.
     """
 
     def __init__(self) -> None:
         self._seconds_left = _SECONDS_OF_STALLING
 
     def parse(self, language: str, source: bytes) -> "Node":
+        root = self._parse(language, source, _REPORTS_UNTRIED)
+        if root is None and self._seconds_left > 0 and self._survives_trial(language, source):
+            root = self._parse(language, source, math.inf)
+        if root is None:
+            raise AuditError("too costly to audit: its code overwhelms the parser")
+        return root
+
+    def _parse(self, language: str, source: bytes, max_reports: float) -> "Node | None":
         from tree_sitter import Parser
 
-        parser, view = Parser(_grammar(language)), memoryview(source)
+        parser, view, reports = Parser(_grammar(language)), memoryview(source), count()
         end = thread_time() + self._seconds_left + len(source) * _SECONDS_A_BYTE
+
+        def must_stop(*_: object) -> bool:
+            return next(reports) > max_reports or thread_time() > end
+
         try:
-            tree = parser.parse(lambda offset, _: view[offset:], progress_callback=lambda *_: thread_time() > end)
-        except ValueError as error:
-            raise AuditError("too costly to audit: malformed code stalls the parser") from error
-        self._seconds_left = min(self._seconds_left, end - thread_time())
-        return tree.root_node
+            return parser.parse(lambda offset, _: view[offset:], progress_callback=must_stop).root_node
+        except ValueError:
+            return None
+        finally:
+            self._seconds_left = min(self._seconds_left, end - thread_time())
+
+    def _survives_trial(self, language: str, source: bytes) -> bool:
+        import subprocess
+
+        spend(50_000 + len(source) // 2)
+        package, function = _GRAMMARS[language]
+        program = [sys.executable, "-P", str(Path(__file__).with_name("trial.py"))]
+        arguments = [f"tree_sitter_{package}", function, str(math.ceil(self._seconds_left))]
+        return not subprocess.run([*program, *arguments], input=source, capture_output=True, check=False).returncode
 
 
 class Reader:
