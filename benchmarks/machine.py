@@ -38,7 +38,7 @@ def at_scale(skills: list[Path], tree: Path) -> None:
     for number in range(MANY):
         (folder := tree / str(number % 10) / str(number)).mkdir(parents=True)
         (folder / "SKILL.md").write_bytes(documents[number // 10 % len(documents)] + b"\n%d\n" % number)
-    for count, target, jobs in ((MANY // 10, tree / "0", "2"), (MANY, tree, "2"), (MANY, tree, "1")):
+    for count, target, jobs in ((MANY // 10, tree / "0", "1"), (MANY, tree, "2"), (MANY, tree, "1")):
         seconds, _, memory = usage(COMMAND, "audit", str(target), "--format", "jsonl", "--jobs", jobs)
         print(f"{count:,} skills, --jobs {jobs}: {seconds:.0f} s, {memory:.0f} MB in the largest process")
 
