@@ -24,6 +24,7 @@ from auditskill.security.facts.code.values import (
 from auditskill.security.facts.model import merge
 from auditskill.security.tables.places import place_of
 from auditskill.skill.payloads import from_base64, from_hex
+from auditskill.work import spend
 
 _INTERPRETERS = {
     **dict.fromkeys(("sh", "bash", "zsh", "dash", "ksh", "ash", "fish", "cmd"), "shell"),
@@ -52,6 +53,7 @@ def _sources() -> PatternSet:
 
 def run_command(command: Command) -> Value:
     """Record the facts of one command and return its output."""
+    spend(100)
     machine, site = command.machine, command.site
     line = " ".join([command.name, *(word.text for word in command.arguments)]).encode(errors="replace")
     for index in machine.command_patterns.matching(line):

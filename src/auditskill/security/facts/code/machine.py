@@ -125,7 +125,7 @@ class Machine:
     ) -> Value:
         if (marks := len(source.translate(None, _NOT_MARKS))) > MAX_MARKS:
             raise TooComplexError
-        spend(40 + marks + len(source) // 16)
+        spend(80 + marks + len(source) // 16)
         module, name = _READERS[language]
         reader: Any = getattr(importlib.import_module(f"{__package__}.{module}"), name)(self, site, source, pinned)
         output: Value = reader.read(self._parsers.parse(language, source), variables, stdin)

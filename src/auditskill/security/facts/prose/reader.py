@@ -10,6 +10,7 @@ from auditskill.security.facts.prose.flows import moved_by
 from auditskill.security.facts.prose.gate import Gate
 from auditskill.security.facts.prose.passages import Passages
 from auditskill.security.facts.prose.sentence import Hit, Sentence
+from auditskill.work import spend
 
 
 def frames() -> dict[str, Clause]:
@@ -45,6 +46,7 @@ class ProseReader:
             yield start, end, bits
 
     def _record(self, ledger: Ledger, passages: Passages, index: int, sentence: Sentence, filled: list[Hit]) -> None:
+        spend(60)
         clause, kind = self.clauses[index], self.kinds[index]
         moved = () if kind.startswith("clause:") else moved_by(ledger, passages, sentence, filled)
         if not moved and not kind.startswith("clause:"):
