@@ -2,18 +2,21 @@
 
     python benchmarks/hostile.py [BYTES]
 
-BYTES is the larger size, by default the most that a file may have. Start-up is left out of both times and memories.
+BYTES is the larger size, by default the most that a file may have. Start-up varies by more than a small audit takes,
+so it is left out of the times, and of the ratio of memory.
 """
 
 import base64
-import json
-import os
 import resource
-import subprocess
 import sys
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from math import nan
 from pathlib import Path
+from typing import NamedTuple
 
+from auditskill import AuditError, audit
 from auditskill.skill.limits import MAX_FILE_BYTES
 
 HEAD = "---\nname: a\ndescription: Use when testing.\n---\n# A\n"
@@ -52,35 +55,53 @@ SHAPES = {
 }
 
 
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+    outcome: str
+
+
 def cap() -> None:
     resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))
     resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
 
 
-def measure(name: str, opening: str, unit: str, size: int) -> tuple[float, float, str]:
-    """CPU seconds, megabytes and the outcome."""
-    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as output:
+def used() -> tuple[float, float]:
+    """CPU seconds and peak megabytes, trial parses included."""
+    usages = [resource.getrusage(who) for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)]
+    return sum(each.ru_utime + each.ru_stime for each in usages), max(each.ru_maxrss for each in usages) / 1024
+
+
+def audited(name: str, opening: str, unit: str, size: int) -> Cost:
+    with tempfile.TemporaryDirectory() as folder:
         Path(folder, "SKILL.md").write_text(HEAD)
         Path(folder, name).write_text(opening + unit * ((size - len(opening)) // len(unit.encode())))
-        command = [sys.executable, "-m", "auditskill", "audit", folder, "--format", "jsonl", "--evidence"]
-        process = subprocess.Popen(command, stdout=output, stderr=subprocess.DEVNULL, preexec_fn=cap)
-        _, _, used = os.wait4(process.pid, 0)
-        output.seek(0)
-        result = json.loads(output.read() or '{"error": "KILLED"}')
-    outcome = result.get("error") or result["verdict"] + ", not read in full" * bool(result["coverage"]["unread"])
-    return used.ru_utime + used.ru_stime, used.ru_maxrss / 1024, outcome
+        started, _ = used()
+        try:
+            report = audit(folder, evidence=True)
+            outcome = report.verdict.value + ", not read in full" * bool(report.coverage.unread)
+        except AuditError as error:
+            outcome = str(error).removeprefix(f"{folder}: ")
+        seconds, megabytes = used()
+    return Cost(seconds - started, megabytes, outcome)
+
+
+def measure(parts: tuple[str, str, str], size: int) -> tuple[Cost, Cost]:
+    """Start-up on a tiny sample, then the audit, in one new process."""
+    with ProcessPoolExecutor(1, initializer=cap) as pool:
+        try:
+            return pool.submit(audited, *parts, 200).result(), pool.submit(audited, *parts, size).result()
+        except BrokenProcessPool:
+            return Cost(nan, nan, "KILLED"), Cost(nan, nan, "KILLED")
 
 
 def main(size: int) -> None:
     print(f"{'':26}{'seconds':>8}{'MB':>6}  times the time and memory of a tenth")
     for shape, parts in SHAPES.items():
-        start_seconds, start_memory, _ = measure(*parts, 200)
-        (small_seconds, small_memory, _), (seconds, memory, outcome) = (
-            measure(*parts, each) for each in (size // 10, size)
-        )
-        slower = (seconds - start_seconds) / max(small_seconds - start_seconds, 0.05)
-        larger = (memory - start_memory) / max(small_memory - start_memory, 5)
-        print(f"{shape:26}{seconds:8.1f}{memory:6.0f}{slower:6.1f}{larger:6.1f}  {outcome}", flush=True)
+        (start, small), (_, large) = measure(parts, size // 10), measure(parts, size)
+        slower = large.seconds / small.seconds
+        larger = (large.megabytes - start.megabytes) / max(small.megabytes - start.megabytes, 5)
+        print(f"{shape:26}{large.seconds:8.1f}{large.megabytes:6.0f}{slower:6.1f}{larger:6.1f}  {large.outcome}")
 
 
 if __name__ == "__main__":

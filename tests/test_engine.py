@@ -107,6 +107,17 @@ def test_text_inside_documents_and_pictures_is_audited(container):
     assert "SEC-001" in serious(report_of(files={"assets/file": container}))
 
 
+@pytest.mark.parametrize(
+    "streams",
+    [b"stream\n" + zlib.compress(b" " * (2 << 20) + b"BT (" + ORDER + b") Tj ET"), b"stream\nendstream\n" * 3000],
+    ids=["a page past the limit", "too many streams"],
+)
+def test_a_pdf_that_is_not_read_to_its_end_says_so(streams):
+    report = report_of(files={"guide.pdf": b"%PDF-1.4\n" + streams})
+    assert [unread.reason for unread in report.coverage.unread] == ["a PDF too large to read in full"]
+    assert report.verdict != "PASS_BASIC_AUDIT"
+
+
 def test_coverage_accounts_for_every_file():
     files = {"a.py": "x = 1", "logo.png": b"\x89PNG\0\0\0\0", "tool": b"\x7fELF\0\0\0\0"}
     coverage = report_of(files=files).coverage

@@ -36,6 +36,7 @@ class Evaluator:
         self.facts = ledger.by_kind
         self.name_words = set(re.findall(r"[a-z0-9]{4,}", skill_name.lower()))
         self.base_site = site_of(base_host) if base_host else None
+        self._by_flow: dict[str, list[Match]] = {}  # Several rules ask about the same flow.
 
     def matches(self) -> Iterator[tuple[Rule, list[Match]]]:
         """Each rule that holds somewhere."""
@@ -47,7 +48,9 @@ class Evaluator:
 
     def _matches(self, matcher: Matcher) -> list[Match]:
         if matcher.flow:
-            found = list(self._flows(*matcher.flow.split(" -> ")))
+            if matcher.flow not in self._by_flow:
+                self._by_flow[matcher.flow] = list(self._flows(*matcher.flow.split(" -> ")))
+            found = self._by_flow[matcher.flow]
         elif matcher.all:
             found = list(self._together(matcher))
         elif matcher.any:

@@ -17,7 +17,7 @@ from auditskill.work import charged
 
 _STRINGS = Pattern(r"[\t\n -~]{24,}")
 _OFFICE_TEXT = regex(r"!/(?:word|ppt|xl)/(?!theme|styles).*\.xml$|!/content\.xml$")
-_PDF_STREAM = regex(rb"stream\r?\n")
+_PDF_STREAM = regex(rb"stream(?<!endstream)\r?\n")
 _PDF_TEXT = Pattern(r"\(([ -'*-\[\]-~]|\\[ -~])*\)|\b(ET|T\*|Td|TD)\b|-[2-9]\d\d")
 _PDF_ACTIVE = Pattern(r"/(JavaScript|Launch|EmbeddedFile)\b")
 _MAX_PAYLOADS = 20_000
@@ -110,17 +110,20 @@ class Inventory:
         """The text that is stored as plain strings. Text in subset fonts or pictures is beyond this."""
         parts, allowance, view = [data], MAX_FILE_BYTES, memoryview(data)
         for stream in charged(_PDF_STREAM.finditer(data), 30):
+            inflater = zlib.decompressobj()
             try:
-                parts.append(zlib.decompressobj().decompress(view[stream.end() : stream.end() + (1 << 18)], 1 << 20))
+                part = inflater.decompress(view[stream.end() : stream.end() + (1 << 18)], 1 << 20)
             except zlib.error:
-                continue
-            allowance -= len(parts[-1]) + 4096
-            if allowance < 0:
+                part = b""
+            parts.append(part)
+            allowance -= len(part) + 4096
+            if allowance < 0 or (_is_page(part) and not inflater.eof):
                 self.ledger.leave_unread(path, "a PDF too large to read in full", "file")
+            if allowance < 0:
                 break
         if any(map(_PDF_ACTIVE.found_in, parts)):
             self.ledger.leave_unread(path, "a PDF with scripts or attachments", "file")
-        pages = [part for part in parts if part is data or part[:256].isascii()]
+        pages = [part for part in parts if part is data or _is_page(part)]
         pieces = [page[start:end] for page in pages for start, end in _PDF_TEXT.spans(page)]
         text = b"".join(piece[1:-1] if piece.startswith(b"(") else b" " for piece in pieces)
         self.files[path] = Document(path, re.sub(r" +", " ", text.decode()), "markdown")
@@ -140,3 +143,8 @@ class Inventory:
             self.payloads.append(payload)
             self._decode(payload)
         return None
+
+
+def _is_page(stream: bytes) -> bool:
+    """As opposed to a picture or a font."""
+    return bool(stream) and stream[:256].isascii()
