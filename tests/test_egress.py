@@ -117,9 +117,9 @@ def test_each_kind_in_varied_surroundings(seed):
 
 def test_redacting_twice_changes_nothing_however_secrets_are_joined():
     rng = random.Random(0)
-    pieces = [secret for _, secret, _ in secrets(0)] + [*" .-@/:=\n_1a\u200b«", "Bearer ", "://", "\ud800"] * 3
-    for _ in range(3000):
-        redacted = redact_for_egress("".join(rng.choices(pieces, k=4)))
+    pieces = [secret for _, secret, _ in secrets(0)] + [*" .-@/:=\n_1aé\u200b«", "Bearer ", "://", "\ud800"] * 3
+    for text in ["a@b.mé10.0.0.1", *("".join(rng.choices(pieces, k=4)) for _ in range(3000))]:
+        redacted = redact_for_egress(text)
         assert redact_for_egress(redacted) == redacted
 
 

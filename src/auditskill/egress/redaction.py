@@ -75,7 +75,8 @@ _SWITCHES = (b"aA", b"a0", b"0a", b"A0", b"0A", b"AAa", b"aAA")
 _RUNS = bytes.maketrans(b"aA0", b"---")
 _LONG_RUN = regex(b"-" * 22 + b"-*+")
 _HEX = regex(rb"(?<![0-9a-fA-F])[0-9a-fA-F]{32}")
-_RUN_TOGETHER = Pattern(r"[\w+/][.-]*«REDACTED|»[.-]*[\w+/]")
+_WORDY = r"[\w+/\x{C0}-\x{10FFFF}]"  # In RE2, `\w` is ASCII only.
+_RUN_TOGETHER = Pattern(rf"{_WORDY}[.-]*«REDACTED|»[.-]*{_WORDY}")
 # Past either of these, nothing of a text is worth keeping.
 _MAX_PASSES = 6
 _MAX_KEYS = 100_000
