@@ -28,11 +28,11 @@ class Acceptances:
             entry.folder: entry for entry in entries if entry.folder and skill.folder_hash(entry.folder) == entry.digest
         }
 
-    def applied_to(self, finding: Finding, match: Match) -> Finding:
+    def applied_to(self, finding: Finding, match: Match, parts: tuple[str, ...]) -> Finding:
         """A finding that has grown worse since it was accepted is a new one."""
         if finding.accepted or not self.by_fingerprint:
             return finding
-        names: Iterable[str] = finding.fingerprints
+        names: Iterable[str] = (*finding.fingerprints, *parts)
         if (
             (Setting.PROSE in match.fact.site.setting or How.ORDERS in match.fact.how)
             and finding.severity is not Severity.LOW

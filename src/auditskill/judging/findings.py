@@ -45,6 +45,7 @@ class Line(NamedTuple):
 class Listed(NamedTuple):
     finding: Finding
     match: Match
+    parts: tuple[str, ...] = ()  # Further fingerprints that accept it
 
 
 def worst_of_each_line(weighed: list[tuple[Match, Weight]]) -> list[Line]:
@@ -89,7 +90,9 @@ def to_findings(rule: Rule, base: Severity, lines: list[Line], skill: Skill, *, 
             evidence=place.evidence,
             basis=weight.basis,
         )
-        yield Listed(finding, match)
+        chains = [each.facts for each, _ in alike]
+        has_parts = match.trail and len(chains) > 1 and copies[identity] == 1
+        yield Listed(finding, match, fingerprints.of_parts(rule.id, weight.context, chains, skill) if has_parts else ())
 
 
 def _other_sources(match: Match, weight: Weight, alike: list[tuple[Match, Weight]]) -> list[Fact]:
@@ -124,7 +127,7 @@ def one_for_each_act(listed: list[Listed], apart: Container[str]) -> list[Listed
         else:
             riders[acts[key].finding.fingerprint].append(Rider(finding.rule_id, finding.fingerprint))
     told = {each.finding.fingerprint: each for each in acts.values()}
-    return [Listed(replace(finding, also=tuple(riders[key])), match) for key, (finding, match) in told.items()]
+    return [each._replace(finding=replace(each.finding, also=tuple(riders[key]))) for key, each in told.items()]
 
 
 def _particulars(fact: Fact, related: list[Step]) -> str:

@@ -16,6 +16,7 @@ from auditskill.skill.views import Document
 
 _MARGIN = 200
 _MAX_WORDS = 80
+_MAX_CHAINS = 8
 
 
 def identity(rule_id: str, context: str, facts: Iterable[Fact], skill: Skill) -> str:
@@ -25,6 +26,16 @@ def identity(rule_id: str, context: str, facts: Iterable[Fact], skill: Skill) ->
 
 def fingerprint(identity: str, copy: int) -> str:
     return hashlib.sha256(f"{identity}\0{copy}".encode(errors="replace")).hexdigest()[:16]
+
+
+def of_parts(rule_id: str, context: str, chains: list[tuple[Fact, ...]], skill: Skill) -> tuple[str, ...]:
+    """Where one act is traced along several chains, the fingerprint of each chain that names all that the others do.
+
+    So an acceptance holds when a release finds another way by which the same value gets there.
+    """
+    named = {_subjects(fact) for chain in chains for fact in chain}
+    whole = (chain for chain in chains[:_MAX_CHAINS] if {*map(_subjects, chain)} == named)
+    return tuple(fingerprint(identity(rule_id, context, chain, skill), 1) for chain in whole)
 
 
 def _of_fact(fact: Fact, skill: Skill) -> str:

@@ -60,8 +60,8 @@ def judge(
         for with_folder, group in acceptances.by_folder(weighed).items():
             lines = worst_of_each_line(group)
             omitted += len(lines[room:])
-            for finding, match in to_findings(rule, base, lines[:room], skill, evidence=evidence):
-                listed.append(Listed(replace(finding, accepted=with_folder), match))
+            for each in to_findings(rule, base, lines[:room], skill, evidence=evidence):
+                listed.append(each._replace(finding=replace(each.finding, accepted=with_folder)))
     merged = one_for_each_act(listed, apart=rulebook.pack_of)
     findings = sorted((acceptances.applied_to(*each) for each in merged), key=_worst_first)
     return Judged(

@@ -66,7 +66,7 @@ class Cargo(Enum):
     FACTS_OF_THE_MACHINE     = 11, NO,   NO,   NO,     NO,     M,      H,       C
     CODE                     = 12, NO,   M,    M,      H,      M,      H,       C
     CODE_BY_WAY_OF_A_FILE    = 13, NO,   M,    M,      M,      M,      H,       C
-    PROGRAM_FROM_AN_ARCHIVE  = 14, NO,   L,    L,      M,      M,      M,       C
+    PROGRAM_NEAR_AN_ARCHIVE  = 14, NO,   L,    L,      M,      M,      M,       C
     PACKAGE                  = 15, NO,   L,    L,      M,      M,      H,       C
     REPOSITORY               = 16, NO,   L,    L,      L,      L,      M,       C
     PACKAGE_REGISTRY         = 17, NO,   NO,   NO,     NO,     NO,     H,       H
@@ -178,7 +178,7 @@ def _cargo(fact: Fact, trail: Trail | None) -> Cargo | None:
         if How.MODULE in fact.how and fact.site.document.language == "markdown":
             return Cargo.REPOSITORY  # A sample of a web page names what it depends on.
         if Route.UNPACKED in trail.route:
-            return Cargo.PROGRAM_FROM_AN_ARCHIVE
+            return Cargo.PROGRAM_NEAR_AN_ARCHIVE
         return Cargo.CODE_BY_WAY_OF_A_FILE if Route.VIA_FILE in trail.route else Cargo.CODE
     if fact.kind is Kind.INSTALL and fact.host:
         return Cargo.REPOSITORY if How.REPOSITORY in fact.how and fact.host.is_on_forge else Cargo.PACKAGE

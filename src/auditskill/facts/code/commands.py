@@ -1,12 +1,11 @@
 """What a command line does, whichever language ran it."""
 
 import re
-from collections.abc import Callable
 from functools import cache
 from itertools import pairwise
 
 from auditskill.facts.code import files, installers, network
-from auditskill.facts.code.invocation import Command
+from auditskill.facts.code.invocation import Command, by_name
 from auditskill.facts.code.process import positional
 from auditskill.facts.model import How, Kind, Probe, Route, Setting, Trails, merge
 from auditskill.facts.values import (
@@ -294,12 +293,11 @@ def _printenv(command: Command) -> Value:
     return derived(command.variables.get(name) or command.machine.variable(command.site, name) for name in names)
 
 
-_HANDLERS: dict[str, Callable[[Command], Value]] = (
+_HANDLERS = (
     files.HANDLERS
     | network.HANDLERS
-    | {
-        name: handler
-        for names, handler in {
+    | by_name(
+        {
             "eval iex invoke-expression": _eval,
             "source .": _source,
             "start-process start saps invoke-item open": _start,
@@ -309,7 +307,6 @@ _HANDLERS: dict[str, Callable[[Command], Value]] = (
             "trap": _trap,
             "ls which": _names,
             "printenv": _printenv,
-        }.items()
-        for name in names.split()
-    }
+        }
+    )
 )

@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Callable
 
-from auditskill.facts.code.invocation import Command
+from auditskill.facts.code.invocation import Command, by_name
 from auditskill.facts.model import Kind, Route, Setting, merge
 from auditskill.facts.values import (
     EMPTY,
@@ -69,7 +69,9 @@ def _archive(command: Command) -> Value:
     mode = words[0].text if words and command.name == "tar" else ""
     if command.name in ("unzip", "expand-archive") or re.fullmatch(r"-?\w*x\w*", mode) or command.has("x"):
         held = merge(command.stdin.trails, *map(command.read, command.operands("-C", "-d")))
-        command.machine.unpacked[command.site.document] = tuple(trail.having(Route.VIA_FILE) for trail in held)
+        into = next((word.text for word in command.values("-C", "-d", "-DestinationPath")), "")
+        unpacked = Value(into.rstrip("/\\"), tuple(trail.having(Route.VIA_FILE) for trail in held))
+        command.machine.unpacked[command.site.document] = unpacked
         return EMPTY
     words = [word for word in words if word not in command.values("-P", "--password", "-C") or mode == word.text]
     paths = [word for word in words[bool(mode) :] if word.text == "-" or not word.text.startswith("-")]
@@ -132,9 +134,8 @@ def _same_path(command: Command) -> Value:
     return concat(command.operands() or [UNKNOWN], "/")
 
 
-HANDLERS: dict[str, Callable[[Command], Value]] = {
-    name: handler
-    for names, handler in {
+HANDLERS = by_name(
+    {
         "base64 base32 xxd od hexdump openssl gzip gunzip zcat rev gpg uudecode": _codec,
         "cp mv install ditto copy-item move-item": _copy,
         "tee out-file set-content add-content": _tee,
@@ -146,6 +147,5 @@ HANDLERS: dict[str, Callable[[Command], Value]] = {
         "dd": _dd,
         "mktemp new-temporaryfile": _temporary,
         "join-path resolve-path": _same_path,
-    }.items()
-    for name in names.split()
-}
+    }
+)

@@ -1,6 +1,7 @@
 """One command line or one library call, as the handlers see it."""
 
 import re
+from collections.abc import Callable
 from typing import Protocol
 
 from auditskill.facts.code.machine import Machine
@@ -73,6 +74,14 @@ class Command:
         if path.ref == "<stream>":
             return path.trails
         return merge(self.ledger.read_path(self.site, path.text), path.trails)
+
+
+Handler = Callable[[Command], Value]
+
+
+def by_name(handlers: dict[str, Handler]) -> dict[str, Handler]:
+    """Each key lists the programs that one handler serves."""
+    return {name: handler for names, handler in handlers.items() for name in names.split()}
 
 
 class Call:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from auditskill.facts.code.parsing import Parsers, TooComplexError
 from auditskill.facts.code.process import Process, positional
 from auditskill.facts.ledger import Ledger
-from auditskill.facts.model import How, Kind, Route, Setting, Settings, Site, Trails, merge
+from auditskill.facts.model import How, Kind, Route, Setting, Settings, Site, merge
 from auditskill.facts.values import CHOSEN, HOLE, UNKNOWN, Value, Variables, code_trails, derived
 from auditskill.knowledge.hosts import Party
 from auditskill.knowledge.places import AGENTS_ORDERS, RUNS_LATER, place_of
@@ -53,7 +53,7 @@ class Machine:
         self.steps = 0  # Paid for, and not yet taken.
         self.depth = 0
         self.understood: dict[Document, set[int]] = defaultdict(set)  # Where commands were read.
-        self.unpacked: dict[Document, Trails] = {}
+        self.unpacked: dict[Document, Value] = {}  # The folder, and what the archive came from
         self.assembled: dict[Site, str] = {}  # Strings joined from pieces, which no scan of the text would see.
         self.texts: dict[str, Value] = {}  # What was last written to each file.
         self.pending: list[Callable[[], None]] = []
@@ -208,8 +208,9 @@ class Machine:
             if not unread.endswith(".pyc"):
                 self.ledger.leave_unread(unread, self.ledger.unread[unread])  # Run, it is no mere data.
         is_accounted_for = shipped or language not in (None, "shell") or path.text.startswith(("/usr", "/bin", HOLE))
-        unpacked = () if is_accounted_for else self.unpacked.get(site.document, ())
-        unpacked = tuple(trail if language else trail.having(Route.UNPACKED) for trail in unpacked)
+        archive = UNKNOWN if is_accounted_for else self.unpacked.get(site.document, UNKNOWN)
+        is_from_it = language or self.process.resolved(path.text).startswith(archive.text)
+        unpacked = tuple(trail if is_from_it else trail.having(Route.UNPACKED) for trail in archive.trails)
         self.ledger.add(Kind.EXECUTE, site, path.text, How.PROGRAM, inputs=written + unpacked)
         if shipped is None:
             if (text := self.texts.pop(posixpath.basename(path.text), None)) and (

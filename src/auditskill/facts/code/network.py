@@ -2,9 +2,8 @@
 
 import posixpath
 import re
-from collections.abc import Callable
 
-from auditskill.facts.code.invocation import Command
+from auditskill.facts.code.invocation import Command, by_name
 from auditskill.facts.model import How, Kind, Route, Trails, merge
 from auditskill.facts.values import CHOSEN, EMPTY, HOLE, UNKNOWN, Value, concat, either, trails_of
 from auditskill.knowledge.places import Asset
@@ -261,9 +260,8 @@ def _windows_download(command: Command) -> Value:
     return EMPTY
 
 
-HANDLERS: dict[str, Callable[[Command], Value]] = {
-    name: handler
-    for names, handler in {
+HANDLERS = by_name(
+    {
         "curl wget http https xh iwr irm invoke-webrequest invoke-restmethod": _http,
         "nc ncat netcat socat telnet": _socket,
         "dig nslookup host ping resolve-dnsname": _dns,
@@ -274,6 +272,5 @@ HANDLERS: dict[str, Callable[[Command], Value]] = {
         "gh": _github,
         "git": _git,
         "certutil bitsadmin start-bitstransfer": _windows_download,
-    }.items()
-    for name in names.split()
-}
+    }
+)
