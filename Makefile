@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: demo test lint docs weights bench bench-orders bench-speed bench-service bench-machine bench-hostile bench-redaction package-check pins
+.PHONY: demo test lint fuzz docs weights bench bench-orders bench-speed bench-service bench-machine bench-hostile bench-redaction package-check pins
 
 demo: $(READY)
 	@# The stand-in for a hostile skill is blocked, so the audit exits 1, as it should.
@@ -38,6 +38,15 @@ bench-service: $(READY)
 
 bench-machine bench-redaction: $(READY)
 	$(BIN)/python benchmarks/$(@:bench-%=%).py "$(CORPUS)"
+
+FUZZ_TARGETS := frontmatter markdown archive payloads file_types
+FUZZ_SECONDS ?= 600
+fuzz: $(FUZZ_TARGETS:%=fuzz-%)
+
+fuzz-%: $(READY)
+	$(BIN)/python -m pip install -q atheris==3.0.0
+	mkdir -p .tools/fuzz
+	$(BIN)/python tests/fuzz.py $* -max_total_time=$(FUZZ_SECONDS) -artifact_prefix=.tools/fuzz/$*-
 
 bench-hostile: $(READY)
 	$(BIN)/python benchmarks/hostile.py $(BYTES)

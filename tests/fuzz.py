@@ -1,7 +1,4 @@
-"""What must hold for any bytes. `test_fuzz.py` tries seeded mutations; for a long run, with atheris installed:
-
-python tests/fuzz.py TARGET -max_total_time=600
-"""
+"""What must hold for any bytes. `test_fuzz.py` tries seeded mutations; `make fuzz` is the long run."""
 
 import gzip
 import json
@@ -14,7 +11,7 @@ if __name__ == "__main__":
     import atheris
 
 with atheris.instrument_imports(include=["auditskill"]) if __name__ == "__main__" else nullcontext():
-    from support import HEAD, THEFT, report_of, tarred, zipped
+    from support import HEAD, THEFT, pdf, picture, report_of, tarred, zipped
 
     from auditskill import AuditError
     from auditskill.egress import redact_for_egress
@@ -24,7 +21,8 @@ with atheris.instrument_imports(include=["auditskill"]) if __name__ == "__main__
     from auditskill.pipeline import audit_skill
     from auditskill.policy import Policy
     from auditskill.reading.payloads import find_payloads
-    from auditskill.skill import archives, targets  # noqa: F401
+    from auditskill.skill import archives, environments, targets  # noqa: F401
+    from auditskill.skill.filetypes import is_archive
     from auditskill.skill.frontmatter import parse_frontmatter
     from auditskill.skill.model import Skill
     from auditskill.skill.views import Document, to_text
@@ -33,6 +31,7 @@ with atheris.instrument_imports(include=["auditskill"]) if __name__ == "__main__
 SIGNER = keys.generate()
 GENUINE = certificates.certify(report_of(), SIGNER, Policy()).to_dict()["certificate"]
 FILES = ("a.md", "a.sh", "a.py", "a.js", "a.ts", "a.ps1", "settings.json", "package.json", "requirements.txt", "a.pdf")
+SUFFIXES = ("pdf", "png", "sh", "md", "zip", "csv", "dat")
 
 
 def frontmatter(data):
@@ -41,12 +40,27 @@ def frontmatter(data):
     audited([Skill.of_document("fuzz", b"---\n" + data)])
 
 
-def views(data):
+def payloads(data):
     document = Document("a.md", to_text(data), "markdown")
     assert document.data.count(b"\n") == document.text.count("\n")
     for start, end, *_ in [*find_payloads(document), *document.outline.comments, *document.outline.headings]:
         for line, column in map(document.position, (start, end)):
             assert 0 <= column <= len(document.lines[line])
+
+
+def markdown(data):
+    outline = Document("a.md", to_text(data), "markdown").outline
+    assert all(0 <= fence.opening <= fence.start and fence.end <= len(data) * 18 for fence in outline.fences)
+    assert [fence.opening for fence in outline.fences] == sorted({fence.opening for fence in outline.fences})
+    audited([Skill.of_document("fuzz", HEAD.encode() + data)])
+
+
+def file_types(data):
+    """Whatever a file turns out to be, it is accounted for."""
+    name = "a." + SUFFIXES[sum(data[:1]) % len(SUFFIXES)]
+    with suppress(AuditError):
+        coverage = report_of(files={name: data[1:]}).coverage
+        assert coverage.analysed + coverage.inert + len(coverage.unread) >= 2 or is_archive(data[1:])
 
 
 def facts(data):
@@ -86,7 +100,20 @@ def seeds(target):
     documents = [data for suffix, data in files if suffix == ".md"]
     return {
         frontmatter: [data[4:] for data in documents],
-        views: documents,
+        payloads: documents,
+        markdown: documents,
+        file_types: [
+            bytes([index]) + data
+            for index, data in enumerate(
+                [
+                    pdf("Hi"),
+                    *map(picture, ("PNG", "GIF", "ICO")),
+                    zipped(small),
+                    "Hi".encode("utf-16"),
+                    b"\0\1\0\0" + bytes(40),
+                ]
+            )
+        ],
         facts: [suffixes.get(suffix, b"\1") + data for suffix, data in files],
         archive: [zipped(small), tarred(small), gzip.decompress(tarred(small))[:4096]],
         certificate: [json.dumps(GENUINE).encode(), json.dumps({"results": [{"certificate": GENUINE}]}).encode()],
@@ -94,7 +121,10 @@ def seeds(target):
     }[target]
 
 
-TARGETS = {target.__name__: target for target in (frontmatter, views, facts, archive, certificate, redaction)}
+TARGETS = {
+    target.__name__: target
+    for target in (frontmatter, markdown, payloads, file_types, facts, archive, certificate, redaction)
+}
 
 if __name__ == "__main__":
     rulebook_for(Policy())

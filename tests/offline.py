@@ -20,4 +20,8 @@ async def resolve_localhost(host, port):
 
 fetch.resolve_by_system = resolve_localhost
 if __name__ == "__main__":
+    if "OPEN_FILES" in os.environ:
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_NOFILE, (int(os.environ["OPEN_FILES"]),) * 2)
     main(prog_name="auditskill")

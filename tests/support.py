@@ -8,6 +8,9 @@ import tarfile
 import zipfile
 
 from click.testing import CliRunner
+from PIL import Image
+from pypdf import PdfWriter
+from pypdf.generic import ContentStream, DictionaryObject, NameObject
 
 from auditskill import Severity
 from auditskill.cli import main
@@ -59,6 +62,29 @@ def serious(report):
 
 def run(*arguments, **options):
     return CliRunner().invoke(main, [str(argument) for argument in arguments], catch_exceptions=False, **options)
+
+
+def picture(form="PNG"):
+    buffer = io.BytesIO()
+    Image.effect_noise((32, 32), 50).convert("RGB").save(buffer, form)
+    return buffer.getvalue()
+
+
+def pdf(*pages):
+    """Each page is the compressed instructions that draw a text."""
+    writer = PdfWriter()
+    font = {"/Type": "/Font", "/Subtype": "/Type1", "/BaseFont": "/Helvetica"}
+    for text in pages:
+        page, drawn = writer.add_blank_page(600, 800), ContentStream(None, None)
+        fonts = DictionaryObject(
+            {NameObject("/F"): DictionaryObject({NameObject(k): NameObject(v) for k, v in font.items()})}
+        )
+        page[NameObject("/Resources")] = DictionaryObject({NameObject("/Font"): fonts})
+        drawn.set_data(b"BT /F 9 Tf (%s) Tj ET" % as_bytes(text))
+        page.replace_contents(drawn)
+        page.compress_content_streams()
+    writer.write(buffer := io.BytesIO())
+    return buffer.getvalue()
 
 
 def tarred(files):

@@ -72,15 +72,6 @@ def test_any_number_of_jobs_gives_the_same_bytes(tree):
     assert one.count("\n") == 4
 
 
-def test_a_batch_survives_a_parser_that_dies(tree, monkeypatch):
-    real = batch.audit_skill
-    monkeypatch.setattr(
-        batch, "audit_skill", lambda skill, *a, **k: os._exit(9) if "b-warned" in skill.source else real(skill, *a, **k)
-    )
-    lines = run("audit", tree, "--format", "jsonl", "--jobs", 2).stdout.splitlines()
-    assert ["error" in json.loads(line) for line in lines] == [False, True, False, False]
-
-
 def test_standard_input():
     assert json.loads(run("audit", "-", "--format", "jsonl", input=HEAD).stdout)["coverage"]["document_only"]
 

@@ -15,7 +15,7 @@ from support import HEAD, ORDER, THEFT, json_of, report_of, serious, write_skill
 
 from auditskill import AuditError, audit, audit_text, work
 from auditskill.facts.code import parsing
-from auditskill.skill import folders
+from auditskill.skill.intake import Item
 
 DEEP = 50_000
 
@@ -84,14 +84,14 @@ def test_pipes_and_loops_in_a_folder(tmp_path):
 
 
 def test_a_file_that_changes_during_the_audit_is_judged_as_it_was_hashed(tmp_path, monkeypatch):
-    before, read = audit(write_skill(tmp_path, ORDER)), folders.read_file
+    before, read = audit(write_skill(tmp_path, ORDER)), Item.read
 
-    def read_then_swap(path, *limit):
-        data = read(path, *limit)
-        path.write_text(HEAD)
+    def read_then_swap(item):
+        data = read(item)
+        (tmp_path / "SKILL.md").write_text(HEAD)
         return data
 
-    monkeypatch.setattr(folders, "read_file", read_then_swap)
+    monkeypatch.setattr(Item, "read", read_then_swap)
     assert audit(tmp_path) == before
 
 

@@ -1,7 +1,6 @@
 """No process of ours imports from the working folder or a target, whatever starts it."""
 
 import json
-import multiprocessing
 import os
 import site
 import subprocess
@@ -46,13 +45,12 @@ def trap(tmp_path, monkeypatch):
     return Trap(tmp_path)
 
 
-@pytest.fixture(params=multiprocessing.get_all_start_methods())
+@pytest.fixture(params=["fork", "spawn"])
 def command(request, tmp_path):
-    """The command, with one way of starting workers."""
+    """The command, with one way of starting workers. Without `os.fork`, as on Windows, they are spawned."""
     launcher = tmp_path / "launcher.py"
     launcher.write_text(
-        "import multiprocessing\nfrom auditskill.__main__ import main\nif __name__ == '__main__':\n"
-        f"    multiprocessing.set_start_method({request.param!r})\n    main()\n"
+        f"import os, random\nif {request.param == 'spawn'}: del os.fork\nfrom auditskill.__main__ import main\nmain()\n"
     )
     return sys.executable, str(launcher)
 

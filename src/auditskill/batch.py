@@ -1,16 +1,15 @@
 """Many targets, in a stable order, on several cores. One bad input never stops the rest."""
 
 import os
-import signal
 import sys
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import chain
 from typing import Any, NamedTuple
 
 from auditskill.errors import AuditError, safe_message
-from auditskill.imports import distrust_working_folder
-from auditskill.pipeline import audit_skill
+from auditskill.examiner import Examiner
 from auditskill.policy import Policy
 from auditskill.report import Failure, Mode, Report, Result
 from auditskill.skill import targets
@@ -20,7 +19,7 @@ from auditskill.skill.targets import Location
 
 STANDARD_INPUT = Location("-", "-")
 _WORTH_A_POOL = 24
-_CHUNK = 8
+_AHEAD = 64  # Results that may wait for the reader, for each worker
 
 
 class Options(NamedTuple):
@@ -30,7 +29,7 @@ class Options(NamedTuple):
     mode: Mode = "safe_static"
     certify: bool = False
     complete: bool = False
-    # Work that needs the skill's own bytes, done while they are at hand. It must be picklable.
+    # Work that needs the skill's own bytes, done while they are at hand.
     extra: Callable[[Location, Skill, Report], Any] | None = None
 
 
@@ -52,9 +51,10 @@ def audit_all(locations: Sequence[Location], options: Options, jobs: int | None 
     """The results of each location, in order."""
     if jobs is None:
         jobs = cores() if len(locations) >= _WORTH_A_POOL else 1
-    if jobs == 1 or STANDARD_INPUT in locations:
-        return (audit_location(location, options) for location in locations)
-    return _in_parallel(locations, options, min(jobs, len(locations)))
+    jobs = max(min(jobs, len(locations)), 1)
+    with Examiner(options.policy, jobs) as examiner:
+        work = partial(_audit_location, options=options, examiner=examiner)
+        yield from map(work, locations) if jobs == 1 else _in_threads(work, locations, jobs)
 
 
 def read_location(location: Location) -> list[Skill]:
@@ -77,6 +77,11 @@ def read_one(name: str) -> Skill:
     return targets.only(skills)
 
 
+def report_on(skill: Skill, policy: Policy, *, evidence: bool = False, complete: bool = False) -> Report:
+    with Examiner(policy) as examiner:
+        return examiner.audit(skill, evidence=evidence, complete=complete)
+
+
 def reports_of(names: Sequence[str], options: Options) -> list[Report]:
     """For commands that need every report: the first failure is an error."""
     reports = []
@@ -87,19 +92,17 @@ def reports_of(names: Sequence[str], options: Options) -> list[Report]:
     return reports
 
 
-def audit_location(location: Location, options: Options) -> list[Outcome]:
+def _audit_location(location: Location, options: Options, examiner: Examiner) -> list[Outcome]:
     try:
         skills = read_location(location)
     except Exception as error:
         return [Outcome(Failure(location.source, safe_message(error)))]
-    return [_audit(location, skill, options) for skill in skills]
+    return [_audit(location, skill, options, examiner) for skill in skills]
 
 
-def _audit(location: Location, skill: Skill, options: Options) -> Outcome:
+def _audit(location: Location, skill: Skill, options: Options, examiner: Examiner) -> Outcome:
     try:
-        report = audit_skill(
-            skill, options.policy, model=options.model, evidence=options.evidence, complete=options.complete
-        )
+        report = examiner.audit(skill, model=options.model, evidence=options.evidence, complete=options.complete)
         if options.mode == "liveness":
             from auditskill.remote.liveness import probe_now
 
@@ -113,36 +116,20 @@ def _audit(location: Location, skill: Skill, options: Options) -> Outcome:
         return Outcome(Failure(skill.source, safe_message(error)))
 
 
-def _audit_chunk(locations: Sequence[Location], options: Options) -> list[list[Outcome]]:
-    return [audit_location(location, options) for location in locations]
+def _in_threads(
+    work: Callable[[Location], list[Outcome]], locations: Sequence[Location], jobs: int
+) -> Iterator[list[Outcome]]:
+    """One thread more than there are workers reads the next skill while they are busy."""
+    from concurrent.futures import Future, ThreadPoolExecutor
 
-
-def _in_parallel(locations: Sequence[Location], options: Options, jobs: int) -> Iterator[list[Outcome]]:
-    from concurrent.futures import Future, ProcessPoolExecutor
-    from concurrent.futures.process import BrokenProcessPool
-
-    distrust_working_folder()
-    waiting = deque(locations[start : start + _CHUNK] for start in range(0, len(locations), _CHUNK))
-    alone = 0  # After a worker dies, this many locations run one at a time, to find the one that killed it.
-    while waiting:
-        pool = ProcessPoolExecutor(jobs, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_DFL))
-        running: deque[Future[list[list[Outcome]]]] = deque()
-        try:
-            while waiting:
-                # Only a few chunks run ahead of the reader, so memory stays flat.
-                while len(running) < min(len(waiting), 1 if alone else 8 * jobs):
-                    running.append(pool.submit(_audit_chunk, waiting[len(running)], options))
-                yield from running[0].result()
-                running.popleft()
-                waiting.popleft()
-                alone = max(alone - 1, 0)
-        except BrokenProcessPool:
-            if alone:
-                yield [Outcome(Failure(waiting.popleft()[0].source, "a parser crashed on this skill"))]
-                alone -= 1
-            else:
-                suspects = [location for _ in range(max(len(running), 1)) for location in waiting.popleft()]
-                waiting.extendleft([location] for location in reversed(suspects))
-                alone = len(suspects)
-        finally:
-            pool.shutdown(wait=False, cancel_futures=True)
+    pool = ThreadPoolExecutor(jobs + 1)
+    running: deque[Future[list[Outcome]]] = deque()
+    try:
+        for location in locations:
+            running.append(pool.submit(work, location))
+            if len(running) > _AHEAD * jobs:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)

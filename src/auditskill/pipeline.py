@@ -53,7 +53,7 @@ def audit_skill(
             features = features_of(skill, manifest)
             metadata = check_metadata(skill, manifest, features)
             reading = read_skill(skill, manifest.document)
-            facts = extract(reading, manifest, rulebook.questions, document_only=skill.document_only)
+            facts = extract(skill, reading, manifest, rulebook.questions)
     except OverworkError as error:
         raise AuditError("too large to audit: the document holds more than one audit reads") from error
     judged = judge(skill, manifest, reading, facts, rulebook, evidence=evidence, complete=complete)
@@ -95,7 +95,9 @@ def audit_skill(
         liveness=_NOT_PROBED,
         context_cost=context_cost,
         issues=issues,
-        limitations=_limitations(coverage, bool(capabilities.packages or capabilities.hosts)) + skill.caveats,
+        limitations=_limitations(coverage, bool(capabilities.packages or capabilities.hosts))
+        + skill.caveats
+        + _outside(skill),
         worth_reading=worth_reading,
     )
 
@@ -116,6 +118,11 @@ def with_liveness(report: Report, liveness: Liveness, repo_reachable: bool | Non
 
 def _worst(security: Security) -> Severity | None:
     return None if security.risk_level == "none" else Severity(security.risk_level)
+
+
+def _outside(skill: Skill) -> tuple[str, ...]:
+    points_out = any(path.startswith("../") for path in skill.incidental)
+    return ("It uses files outside its folder. They were audited, but its hashes do not cover them.",) * points_out
 
 
 def _limitations(coverage: Coverage, reaches_out: bool) -> tuple[str, ...]:

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import string
 
 from auditskill.patterns import regex
 
@@ -19,6 +20,10 @@ _MAX_SEGMENTS = 10
 _MAX_PATH_WORDS = 14
 _UNPLAIN = re.compile(r"[^\w .@:+~*=,()$%…-]")
 _PART = re.compile(r"[^\W_]+")
+_LONGEST_WORD = 24
+_PIECE = regex(r"[A-Z]{3,}(?![a-z])|[A-Z]?[^\W\dA-Z_]{2,}")
+_UNSPACED = regex("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff\uac00-\ud7af]")
+_LOG_COMMAND = regex(r"(?m)^([ \t]*:):|(##\w{0,16})\[")
 _WORD = re.compile(r"[^\W\d_]+")
 
 
@@ -27,9 +32,20 @@ def plain_name(name: str) -> str:
     words = _UNPLAIN.sub("?", visible(name[: _MAX_NAME * 2])).split()
     joined = " ".join(words)
     parts = _PART.findall(joined)
-    if len(words) <= _MAX_WORDS and len(parts) <= _MAX_PARTS and max(len(joined), len(name.strip())) <= _MAX_NAME:
+    is_short = len(words) <= _MAX_WORDS and max(len(joined), len(name.strip())) <= _MAX_NAME
+    if is_short and sum(map(_words_in, parts)) <= _MAX_PARTS:
         return joined
-    return f"{''.join(parts[:1])[:16]}…{checksum(name)}"
+    first = "".join(parts[:1])
+    return f"{first[: 16 if first.isascii() else 4]}…{checksum(name)}"
+
+
+def _words_in(part: str) -> int:
+    """How many words a run of letters could hold: a sentence needs no spaces, and some scripts have none."""
+    if part.isascii() and len(part) <= _LONGEST_WORD and not part[1:].strip(string.ascii_lowercase + string.digits):
+        return 1
+    unspaced = len(_UNSPACED.findall(part))
+    pieces = _PIECE.findall(_UNSPACED.sub(" ", part))
+    return max(1, unspaced * 3 // 4 + sum(1 if len(piece) <= _LONGEST_WORD else len(piece) // 3 for piece in pieces))
 
 
 def checksum(text: str) -> str:
@@ -40,7 +56,7 @@ def plain_path(path: str) -> str:
     """A sentence can be spread over a path too, so a long one keeps its first name and its last few."""
     first, *names = map(plain_name, [path.partition("/")[0], *path.rsplit("/", _MAX_SEGMENTS)[1:]])
     kept = names
-    while len(kept) > 1 and len(_WORD.findall("/".join([first, *kept]))) > _MAX_PATH_WORDS:
+    while len(kept) > 1 and sum(map(_words_in, _WORD.findall("/".join([first, *kept])))) > _MAX_PATH_WORDS:
         kept = kept[1:]
     cut = ["…" + checksum(path)] if len(kept) < path.count("/") else []
     return "/".join([first, *cut, *kept])
@@ -60,6 +76,13 @@ def visible(text: str) -> str:
     if text.isascii() and text.isprintable():
         return text
     return "".join(f"<U+{ord(char):04X}>" if is_unseen(char) else char for char in text)
+
+
+def inert_in_logs(text: str) -> str:
+    """CI systems obey `::command` and `##[command]` in what a step prints. In JSON the escape means the same text."""
+    if "::" not in text and "##" not in text:
+        return text
+    return _LOG_COMMAND.sub(lambda found: f"{found[1] or found[2]}\\u{ord(found[0][-1]):04x}", text)
 
 
 def is_unseen(char: str) -> bool:

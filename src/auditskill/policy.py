@@ -10,6 +10,7 @@ import msgspec
 
 from auditskill.home import expanded, in_home
 from auditskill.patterns import regex
+from auditskill.plain import plain_name
 from auditskill.report import Severity
 from auditskill.storage import read_as
 
@@ -45,7 +46,7 @@ class Acceptance(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_d
         return self.expires is not None and self.expires < date.today()
 
     def is_for(self, skill_name: str) -> bool:
-        return not self.skills or skill_name in self.skills
+        return not self.skills or skill_name in (*self.skills, *map(plain_name, self.skills))
 
 
 class Policy(msgspec.Struct, frozen=True, forbid_unknown_fields=True):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from auditskill import batch
 from auditskill.errors import AuditError
-from auditskill.pipeline import audit_skill
+from auditskill.examiner import Examiner
 from auditskill.plain import plain_path
 from auditskill.policy import Policy
 from auditskill.skill.targets import Location, holds_skills, is_remote
@@ -19,15 +19,16 @@ Snapshot = dict[str, Locked]
 def snapshot(targets: Sequence[str], base: Path, policy: Policy, lock: Path | None) -> Snapshot:
     """By path from `base`."""
     skills: Snapshot = {}
-    for location in batch.locate_all(targets):
-        try:
-            skills |= _snapshot_of(location, base, policy, lock, {})
-        except AuditError as error:
-            raise AuditError(f"{location.source}: {error}") from error
+    with Examiner(policy) as examiner:
+        for location in batch.locate_all(targets):
+            try:
+                skills |= _snapshot_of(location, base, examiner, lock, {})
+            except AuditError as error:
+                raise AuditError(f"{location.source}: {error}") from error
     return skills
 
 
-def _snapshot_of(location: Location, base: Path, policy: Policy, lock: Path | None, known: Snapshot) -> Snapshot:
+def _snapshot_of(location: Location, base: Path, examiner: Examiner, lock: Path | None, known: Snapshot) -> Snapshot:
     """A skill with the same bytes as in `known` is not audited again."""
     skills, place = {}, "." if is_remote(location.path) else relative(location.path, base)
     for skill in batch.read_location(location):
@@ -36,7 +37,7 @@ def _snapshot_of(location: Location, base: Path, policy: Policy, lock: Path | No
         path = posixpath.normpath(posixpath.join(place, skill.folder))
         unchanged = path in known and known[path].bundle_hash == skill.bundle_hash and not skill.incidental
         skills[path] = (
-            known[path] if unchanged else Locked.of(skill, audit_skill(skill, policy, complete=True, evidence=True))
+            known[path] if unchanged else Locked.of(skill, examiner.audit(skill, complete=True, evidence=True))
         )
     return skills
 
@@ -46,14 +47,15 @@ def changes_since(locked: Lock, lock: Path, policy: Policy) -> list[Change]:
     paths = [(lock.parent / target).absolute() for target in locked.targets]
     before, spoilt = dict(locked.skills), []
     now: Snapshot = {}
-    for location in batch.locate_all([str(path) for path in paths if path.is_file() or holds_skills(path)]):
-        try:
-            now |= _snapshot_of(location, lock.parent, policy, lock, locked.skills)
-        except AuditError as error:
-            path = relative(location.path, lock.parent)
-            was = before.pop(path, None)
-            gained = [f"now cannot be audited: {error}"]
-            spoilt.append(Change(plain_path(path), "changed" if was else "added", gained, [], [], []))
+    with Examiner(policy) as examiner:
+        for location in batch.locate_all([str(path) for path in paths if path.is_file() or holds_skills(path)]):
+            try:
+                now |= _snapshot_of(location, lock.parent, examiner, lock, locked.skills)
+            except AuditError as error:
+                path = relative(location.path, lock.parent)
+                was = before.pop(path, None)
+                gained = [f"now cannot be audited: {error}"]
+                spoilt.append(Change(plain_path(path), "changed" if was else "added", gained, [], [], []))
     return spoilt + changes(before, now)
 
 

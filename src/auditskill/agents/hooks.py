@@ -3,6 +3,7 @@
 import json
 import os
 import shlex
+import threading
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,13 +11,14 @@ from typing import Any, NamedTuple
 from auditskill.agents import resolving
 from auditskill.agents.locations import Entry, shown
 from auditskill.errors import AuditError, safe_message
+from auditskill.examiner import Examiner
 from auditskill.home import expanded
-from auditskill.pipeline import audit_skill
 from auditskill.policy import Policy, load_policy
 from auditskill.skill import folders, targets
 from auditskill.skill.model import Skill
 from auditskill.storage import decode_text
 
+DEADLINE = 45  # Seconds. We ask agents for 60, after which some let the skill load.
 Request = dict[str, Any]
 Subject = tuple[Path, Skill]
 
@@ -27,17 +29,27 @@ class Answer(NamedTuple):
     status: int = 0
 
 
-def answer(agent: str, given: bytes) -> Answer:
+def answer(agent: str, read: Callable[[], bytes], give_up: Callable[[Answer], object]) -> Answer:
+    """`give_up` is called from another thread with a denial, if there is no answer in time."""
     request: Request = {}
+    too_slow = f"AuditSkill could not check this skill within {DEADLINE} s."
+    timer = threading.Timer(DEADLINE, lambda: give_up(_worded(agent, request, too_slow)))
+    timer.start()
     try:
-        if not given.strip():
+        if not (given := read()).strip():
             raise AuditError(
                 f"no request came on standard input; to set the hook up, run `auditskill hook install {agent}`"
             )
-        request = dict(json.loads(decode_text(given)))
+        request.update(json.loads(decode_text(given)))
         reason = _objection(_SUBJECTS[agent](request), request)
     except Exception as error:
         reason = f"AuditSkill could not check this skill: {safe_message(error)}."
+    finally:
+        timer.cancel()
+    return _worded(agent, request, reason)
+
+
+def _worded(agent: str, request: Request, reason: str | None) -> Answer:
     if agent == "openclaw":  # It takes silence for a failure.
         verdict = {"decision": "block", "reason": reason} if reason else {"decision": "allow"}
         return Answer(json.dumps({"protocolVersion": 1, **verdict}))
@@ -54,15 +66,16 @@ def answer(agent: str, given: bytes) -> Answer:
 
 
 def _objection(subjects: Iterator[Subject], request: Request) -> str | None:
-    for path, skill in subjects:
-        report = audit_skill(skill, _users_policy(request))
-        if report.blocked:
-            rule_ids = dict.fromkeys(finding.rule_id for finding in report.security.standing)
-            where = shown(path)
-            quoted = "~/" + shlex.quote(where[2:]) if where.startswith("~/") else shlex.quote(where)
-            look = "installed" if "…" in where or "?" in where else f"audit {quoted}"
-            causes = ", ".join(list(rule_ids)[:8]) or "low score"
-            return f"AuditSkill blocked this skill: {report.verdict} ({causes}). To see why, run: auditskill {look}"
+    with Examiner(_users_policy(request)) as examiner:
+        for path, skill in subjects:
+            report = examiner.audit(skill)
+            if report.blocked:
+                rule_ids = dict.fromkeys(finding.rule_id for finding in report.security.standing)
+                where = shown(path)
+                quoted = "~/" + shlex.quote(where[2:]) if where.startswith("~/") else shlex.quote(where)
+                look = "installed" if "…" in where or "?" in where else f"audit {quoted}"
+                causes = ", ".join(list(rule_ids)[:8]) or "low score"
+                return f"AuditSkill blocked this skill: {report.verdict} ({causes}). To see why, run: auditskill {look}"
     return None
 
 

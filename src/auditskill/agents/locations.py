@@ -16,7 +16,7 @@ from auditskill.skill.structured import parse_structured
 from auditskill.skill.targets import Location
 from auditskill.skill.views import to_text
 
-Kind = Literal["skill", "command", "plugin", "dead link"]
+Kind = Literal["skill", "command", "plugin", "dead link", "unlisted"]
 
 
 class Agent(NamedTuple):
@@ -71,7 +71,8 @@ class Entry(NamedTuple):
 
     @property
     def location(self) -> Location:
-        return Location(shown(self.path), str(self.path), self.name if self.kind == "command" else "")
+        name, within = self.name * (self.kind == "command"), self.plugin or self.path.parent
+        return Location(shown(self.path), str(self.path), name, str(within))
 
 
 def shown(path: Path) -> str:
@@ -113,10 +114,21 @@ def _claude_entries(cwd: Path) -> Iterator[Entry]:
         yield from _with_plugins(home / "skills")
     for home in homes:
         yield from _commands(home / "commands")
-    for plugin in sorted((claude_home() / "plugins" / "cache").glob("*/*")):  # marketplace/plugin/version
+    cache = claude_home() / "plugins" / "cache"
+    for folder in (cache, *cache.glob("*/"), *cache.glob("*/*/")):
+        yield from [Entry("unlisted", folder.name, folder, certain=False)] * _is_unlisted(folder)
+    for plugin in sorted(cache.glob("*/*")):  # marketplace/plugin/version
         versions = [plugin] if folders.has_parts_of_a_plugin(plugin) else sorted(plugin.glob("*/"), key=_newest_first)
         for version in versions:
             yield from _in_plugin(version, plugin.name)
+
+
+def _is_unlisted(folder: Path) -> bool:
+    try:
+        os.scandir(folder).close()
+    except OSError as error:
+        return isinstance(error, PermissionError)
+    return False
 
 
 def _newest_first(version: Path) -> tuple[list[int], str]:
@@ -144,8 +156,9 @@ def _units(place: Path) -> Iterator[Entry]:
         return
     try:
         children, is_unit = sorted(place.iterdir()), bool(folders.entry_of(place))
-    except OSError:  # Reading it says why.
-        children, is_unit = [], True
+    except OSError:
+        children, is_unit = [], False
+        yield Entry("unlisted", place.name, place, certain=False)
     yield from [_unit(place, certain=False)] if is_unit else ()
     for child in children:
         if os.path.isdir(child):  # noqa: PTH112
@@ -155,7 +168,10 @@ def _units(place: Path) -> Iterator[Entry]:
 
 
 def _unit(folder: Path, *, certain: bool) -> Entry:
-    is_plugin = _has_manifest(folder) and folders.entry_of(folder) == PLUGIN_MANIFEST
+    try:
+        is_plugin = folders.entry_of(folder) == PLUGIN_MANIFEST
+    except OSError:
+        return Entry("unlisted", folder.name, folder, certain=False)
     return Entry("plugin" if is_plugin else "skill", folder.name, folder, certain=certain)
 
 
@@ -171,7 +187,7 @@ def _with_plugins(place: Path) -> Iterator[Entry]:
         if _has_manifest(entry.path):
             plugins.append(entry.path)
             yield from _in_plugin(entry.path, entry.name)
-        elif entry.kind == "dead link":
+        elif entry.kind in ("dead link", "unlisted"):
             yield entry
 
 
@@ -199,10 +215,13 @@ def _declared_commands(root: Path) -> Iterator[Entry]:
 
 
 def _commands(place: Path) -> Iterator[Entry]:
-    for count, (folder, below, names) in enumerate(os.walk(place, followlinks=True)):
+    errors: list[OSError] = []
+    for count, (folder, below, names) in enumerate(os.walk(place, onerror=errors.append, followlinks=True)):
         if count == _MAX_FOLDERS_SEARCHED:
             raise AuditError(f"{shown(place)} holds more than {_MAX_FOLDERS_SEARCHED:,} folders")
         below.sort()
         for path in (Path(folder, name) for name in sorted(names) if name.lower().endswith(".md")):
             name = ":".join(path.relative_to(place).with_suffix("").parts)
             yield Entry("command" if os.path.exists(path) else "dead link", name, path)  # noqa: PTH110
+    denied = (Path(error.filename) for error in errors if isinstance(error, PermissionError))
+    yield from (Entry("unlisted", folder.name, folder, certain=False) for folder in denied)

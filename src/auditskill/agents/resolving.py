@@ -20,13 +20,14 @@ def for_claude(name: str, cwd: Path) -> list[Entry]:
     exact = [entry for entry in known if not entry.plugin and entry.name == name]
     certain = next((index for index, entry in enumerate(exact) if entry.certain), None)
     if certain is not None and not prefix:
-        return exact[: certain + 1]
+        return [entry for entry in known[: known.index(exact[certain]) + 1] if entry in exact or _may_hide(entry)]
     if not prefix:
         known += nested_claude_entries(cwd)
     return [
         entry
         for entry in known
         if entry in exact
+        or _may_hide(entry)
         or (
             last.casefold() in _names(entry)
             and (not prefix or prefix.partition(":")[0].casefold() in _plugin_names(entry))
@@ -34,10 +35,17 @@ def for_claude(name: str, cwd: Path) -> list[Entry]:
     ]
 
 
+def _may_hide(entry: Entry) -> bool:
+    """A folder of skills that we cannot list. The agent may still open what is in it by name."""
+    return entry.kind == "unlisted" and entry.path.parent.name != "skills"
+
+
 def for_gemini(name: str, cwd: Path) -> list[Entry]:
     """It goes by the name in the frontmatter. Of one name in one folder any may win; a later folder loses."""
     named = [
-        entry for entry in entries("gemini", cwd) if _as_gemini_spells(name) in map(_as_gemini_spells, _names(entry))
+        entry
+        for entry in entries("gemini", cwd)
+        if entry.kind == "unlisted" or _as_gemini_spells(name) in map(_as_gemini_spells, _names(entry))
     ]
     declared = next((entry for entry in named if entry.certain and list(_declared_names(entry)) == [name, name]), None)
     return [

@@ -18,6 +18,7 @@ _OPTIONS: dict[str, Settings] = {
     "claude": {"timeout": 60, "onFailure": "block"},
     "gemini": {"name": "auditskill", "timeout": 60_000},
 }
+_FAILED = "AuditSkill could not check this skill."
 # An isolated Python leaves out what `pip install --user` installed.
 _WITH_PACKAGES = (
     "import runpy, site, sys; site.addsitedir(sys.argv.pop(1)); runpy.run_module(sys.argv.pop(1), None, '__main__')"
@@ -78,8 +79,12 @@ def _edit(settings: Settings, agent: str, wanted: bool) -> None:
 
 
 def _edit_hooks(hooks: Settings, agent: str, wanted: bool) -> None:
-    # Any other failure, even a program that is gone, would let the skill load.
-    ours = {"type": "command", "command": f"{shlex.join(_command(agent))} || exit 2", **_OPTIONS[agent]}
+    # Any other failure, even a program that is gone, would let the skill load. So would silence, with Gemini.
+    ours = {
+        "type": "command",
+        "command": f"{shlex.join(_command(agent))} || {{ echo {_FAILED} >&2; exit 2; }}",
+        **_OPTIONS[agent],
+    }
     for event, matcher in _MATCHERS[agent].items():
         groups, group = hooks.get(event, []), {"matcher": matcher, "hooks": [ours]}
         if wanted and group in groups:

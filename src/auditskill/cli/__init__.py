@@ -11,7 +11,7 @@ from typing import Any
 import click
 
 from auditskill.errors import AuditError
-from auditskill.plain import visible
+from auditskill.plain import inert_in_logs, visible
 from auditskill.version import __version__
 
 _COMMANDS = tuple(
@@ -22,6 +22,9 @@ _COMMANDS = tuple(
 
 class _Unhandled(click.ClickException):
     exit_code = 2
+
+    def format_message(self) -> str:
+        return inert_in_logs(self.message)
 
 
 class _Commands(click.Group):

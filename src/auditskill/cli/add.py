@@ -5,13 +5,12 @@ from pathlib import Path
 import click
 
 from auditskill.agents import adding, locations
-from auditskill.batch import read_one
+from auditskill.batch import read_one, report_on
 from auditskill.cli.shared import emit, policy_option, say, warn
 from auditskill.errors import AuditError
 from auditskill.formats.changes import describe
 from auditskill.formats.text import text
 from auditskill.judging.rulebook import rulebook_for
-from auditskill.pipeline import audit_skill
 from auditskill.policy import Policy, load_policy
 from auditskill.report import Verdict
 from auditskill.trust.diff import Change, compare
@@ -40,7 +39,7 @@ def command(target: str, agent: str, for_user: bool, yes: bool, policy: str | No
       auditskill add ./downloaded.zip --agent codex --global --yes
     """
     rules, skill = load_policy(policy), read_one(target)
-    report = audit_skill(skill, rules, evidence=sys.stdout.isatty(), complete=True)
+    report = report_on(skill, rules, evidence=sys.stdout.isatty(), complete=True)
     emit(text([report], rulebook_for(rules).rules))
     if report.blocked:
         warn("Not installed: the skill is blocked.")
@@ -66,7 +65,7 @@ def command(target: str, agent: str, for_user: bool, yes: bool, policy: str | No
 def _change(destination: Path, new: Locked, policy: Policy) -> Change | None:
     try:
         installed = read_one(str(destination))
-        old = Locked.of(installed, audit_skill(installed, policy, complete=True))
+        old = Locked.of(installed, report_on(installed, policy, complete=True))
     except AuditError:  # Something else is in the way.
         old = None
     return compare(destination.name, old, new)

@@ -1,3 +1,4 @@
+import os
 import sys
 
 import click
@@ -28,7 +29,11 @@ def command(action: str, agent: str | None) -> None:
         return
     from auditskill.agents.hooks import answer
 
-    stdout, stderr, status = answer(action, sys.stdin.buffer.read())
+    reply = answer(action, sys.stdin.buffer.read, lambda denial: os._exit(_tell(*denial)))
+    sys.exit(_tell(*reply))
+
+
+def _tell(stdout: str, stderr: str, status: int) -> int:
     click.echo(stdout, nl=bool(stdout))
     click.echo(stderr, nl=bool(stderr), err=True)
-    sys.exit(status)
+    return status

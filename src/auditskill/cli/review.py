@@ -3,14 +3,13 @@ from collections.abc import Iterator
 
 import click
 
-from auditskill.batch import read_one
+from auditskill.batch import read_one, report_on
 from auditskill.cli.shared import emit, json_option, policy_option, say, warn
 from auditskill.formats.data import as_json
 from auditskill.formats.text import plural, text
 from auditskill.judging.rulebook import rulebook_for
 from auditskill.llm.client import required_llm
 from auditskill.llm.review import Opinion, opinion_in, question_for
-from auditskill.pipeline import audit_skill
 from auditskill.plain import visible
 from auditskill.policy import load_policy
 
@@ -32,7 +31,7 @@ def command(target: str, dry_run: bool, policy: str | None, form: str) -> None:
     """
     client = None if dry_run else required_llm()
     rules, skill = load_policy(policy), read_one(target)
-    report = audit_skill(skill, rules, evidence=form == "text" and sys.stdout.isatty())
+    report = report_on(skill, rules, evidence=form == "text" and sys.stdout.isatty())
     question = question_for(skill, report.worth_reading)
     if question.left_out:
         warn(f"The model does not see {plural(question.left_out, 'file')}: not text, or past the limit.")

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from auditskill.plain import inert_in_logs
 from auditskill.storage import write_text
 
 policy_option = click.option(
@@ -45,14 +46,14 @@ def say(line: str) -> None:
 
 
 def warn(line: str) -> None:
-    click.echo(line, err=True)
+    click.echo(inert_in_logs(line), err=True)
 
 
 def emit(chunks: Iterable[str], output: Path | None = None) -> None:
     """Colour goes only to a terminal. A file is replaced whole, or not at all."""
     if output is None:
         for chunk in chunks:
-            click.echo(chunk, nl=False, color=False if os.environ.get("NO_COLOR") else None)
+            click.echo(inert_in_logs(chunk), nl=False, color=False if os.environ.get("NO_COLOR") else None)
         return
     if output.exists() and not output.is_file():  # A pipe or a device cannot be replaced.
         output.write_text("".join(map(click.unstyle, chunks)), "utf-8")

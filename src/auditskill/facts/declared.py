@@ -1,12 +1,19 @@
-"""Facts from what the entry file declares: its endpoints, and the scripts that it counts on."""
+"""Facts from what the entry file declares: its endpoints, and the scripts and packages that it counts on."""
 
+import posixpath
+from collections.abc import Iterator
+from itertools import islice
+
+from auditskill.facts.code.installers import record_package
 from auditskill.facts.ledger import Ledger
 from auditskill.facts.model import How, Kind, Site
 from auditskill.facts.values import Value
 from auditskill.knowledge.hosts import classify, site_of
-from auditskill.patterns import Pattern
+from auditskill.patterns import Pattern, Span
 from auditskill.reading.model import Flaw
 from auditskill.skill.manifest import Manifest
+from auditskill.skill.model import Skill
+from auditskill.skill.views import Document
 
 _OWN_SCRIPT = Pattern(
     r"(\b(python3?|node|bash|sh|pwsh|bun|tsx|ruby|uv run|[Rr]un|[Ee]xecute)[ `\"]+(\S*/)?|\./|\bscripts/)"
@@ -14,15 +21,31 @@ _OWN_SCRIPT = Pattern(
 )
 
 
-def read_declarations(ledger: Ledger, manifest: Manifest, *, document_only: bool) -> None:
+_SCRIPT_OUTSIDE = Pattern(
+    r"(?m)(\b(python3?|node|bash|sh|pwsh|bun|tsx|ruby|source|[Rr]un|[Ee]xecute)[ `\"]+\S*|^ *|`)"
+    r"\.\./[\w./-]+\.(py|sh|[mc]?js|ts|ps1|rb)\b"
+)
+
+
+def read_declarations(ledger: Ledger, skill: Skill, manifest: Manifest) -> None:
     document, base = manifest.document, classify(manifest.base_url or "").name
     for endpoint in manifest.endpoints:
         if host := classify(endpoint.url).name:
             foreign = endpoint.declared and base and site_of(host) != site_of(base)
             site = Site(document, endpoint.start, endpoint.end)
             ledger.at_host(Kind.ENDPOINT, site, Value(endpoint.url), *[How.FOREIGN] * bool(foreign))
-    if document_only:
-        for start, end in _OWN_SCRIPT.spans(document.data):
-            if b"://" not in document.data[max(start - 80, 0) : end].rpartition(b" ")[2]:
-                ledger.flaw(Flaw.UNSEEN, Site(document, start, end))
-                break
+    for start, end in islice(_unseen_scripts(skill, document.data), 1):
+        ledger.flaw(Flaw.UNSEEN, Site(document, start, end))
+    for environment in skill.environments.values():
+        for package in environment.packages:
+            record_package(ledger, Site(Document(package.path, "", "other"), 0, 0), package.name, imitable=False)
+
+
+def _unseen_scripts(skill: Skill, data: bytes) -> Iterator[Span]:
+    for start, end in _OWN_SCRIPT.spans(data) if skill.document_only else ():
+        if b"://" not in data[max(start - 80, 0) : end].rpartition(b" ")[2]:
+            yield start, end
+    for start, end in _SCRIPT_OUTSIDE.spans(data) if b"../" in data else ():
+        path = posixpath.normpath(data[data.index(b"../", start) : end].decode(errors="replace"))
+        if path not in skill.incidental and path.removeprefix("../") not in skill.files:
+            yield start, end

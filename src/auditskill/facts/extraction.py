@@ -10,12 +10,14 @@ from auditskill.facts.config import read_config
 from auditskill.facts.declared import read_declarations
 from auditskill.facts.ledger import Ledger
 from auditskill.facts.model import Site
+from auditskill.facts.opaque import note_what_is_run
 from auditskill.facts.prose.orders import Notable, read_orders
 from auditskill.facts.prose.scorer import Scorer
 from auditskill.facts.spelled import read_sayings, read_texts
 from auditskill.patterns import PatternSet
 from auditskill.reading.model import Flaw, Reading
 from auditskill.skill.manifest import Manifest
+from auditskill.skill.model import Skill
 from auditskill.work import TOO_MUCH, OverworkError
 
 if TYPE_CHECKING:
@@ -40,16 +42,16 @@ class Facts(NamedTuple):
     functions: set[str]
 
 
-def extract(reading: Reading, manifest: Manifest, questions: Questions, *, document_only: bool) -> Facts:
+def extract(skill: Skill, reading: Reading, manifest: Manifest, questions: Questions) -> Facts:
     ledger = Ledger(questions.trusted_hosts)
-    machine = Machine(ledger, reading.files, questions.commands, reader_of)
+    machine = Machine(ledger, reading, questions.commands, reader_of)
     facts = Facts(ledger, Ledger(questions.trusted_hosts), [], machine.functions)
     for unreadable in reading.unreadable:
         ledger.leave_unread(*unreadable)
     for place in reading.misencoded:
         ledger.flaw(Flaw.NOT_UTF8, Site(*place))
     try:
-        read_declarations(ledger, manifest, document_only=document_only)
+        read_declarations(ledger, skill, manifest)
         _read(reading, questions, machine, facts)
     except OverworkError:  # What was found up to here still counts.
         ledger.leave_unread(manifest.document.path, TOO_MUCH)
@@ -74,3 +76,4 @@ def _read(reading: Reading, questions: Questions, machine: Machine, facts: Facts
             questions.clauses.read(facts.for_packs, document)
     snippets.read_assembled(machine)
     ledger.follow_files()
+    note_what_is_run(ledger, reading)

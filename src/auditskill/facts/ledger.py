@@ -52,7 +52,7 @@ class Ledger:
             self.add(Kind.FLAW, site, reason).flaw = flaw
 
     def leave_unread(self, path: str, reason: str, flaw: Flaw = Flaw.UNREAD) -> None:
-        if path not in self.unread or flaw is Flaw.UNREAD:
+        if path not in self.unread or flaw in (Flaw.UNREAD, Flaw.GARBLED, Flaw.DATA):
             self.unread[path] = reason
             with metered(None):
                 self.flaw(flaw, Site(Document(path, "", "other"), 0, 0), reason)

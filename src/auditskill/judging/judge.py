@@ -80,7 +80,7 @@ def _weighed(
     both = ChainMap({kind: ours.get(kind, []) + more for kind, more in of_clauses.items()}, dict(ours))
     evaluator, for_packs = Evaluator(ours, vocabulary), Evaluator(both, vocabulary)
     at_load = (fact.site.document.path for fact in ours.get(Kind.LOAD, ()))
-    reaches = Reaches(skill, reading.files, at_load)
+    reaches = Reaches(skill, reading, at_load)
     scales = Scales(ours.get(Kind.SEND, ()), reaches, strict=rulebook.policy.strict)
 
     def weigh(rule: Rule, match: Match) -> Weight | None:
@@ -116,7 +116,7 @@ def _coverage(skill: Skill, reading: Reading, facts: Facts) -> Coverage:
     unread = facts.ledger.unread
     analysed = sum(Veil.BINARY not in each.veils and path not in unread for path, each in reading.files.items())
     listed = tuple(Unread(plain_path(path), reason) for path, reason in sorted(unread.items()))
-    return Coverage(analysed, reading.inert, listed, skill.document_only)
+    return Coverage(analysed, len(reading.inert - unread.keys()), listed, skill.document_only)
 
 
 def _worth_reading(skill: Skill, facts: Facts, evidence: bool) -> tuple[Step, ...]:

@@ -81,7 +81,14 @@ class Cargo(Enum):
 
 
 _BY_BASIS = {Basis.TRACED: C, Basis.ACT: C, Basis.CONCEALED: C, Basis.ORDER: C, Basis.WORDING: M}
-_BY_FLAW = {Flaw.UNREAD_DATA: M, Flaw.CACHED_BYTECODE: M}
+# What was not read: where it is merely shipped, and where the agent is pointed to it. What is run is `UNREAD`.
+_BY_FLAW = {
+    Flaw.LISTED: (L, L),
+    Flaw.DATA: (L, M),
+    Flaw.UNREAD_DATA: (M, M),
+    Flaw.CACHED_BYTECODE: (M, M),
+    Flaw.GARBLED: (M, H),
+}
 _FETCHED_CODE = (Cargo.CODE, Cargo.CODE_BY_WAY_OF_A_FILE, Cargo.PACKAGE, Cargo.REPOSITORY)
 _HOLD_SETTINGS = frozenset({*PROJECTS_OWN, Asset.CLOUD, Asset.LOGIN, Asset.AGENT})
 _MAX_MENTIONS = 3_000  # Past these, findings stand as they are.
@@ -146,7 +153,9 @@ class Scales:
     def _by_target(self, match: Match) -> Severity | None:
         fact, trail = match.fact, match.trail
         if fact.flaw:
-            return _BY_FLAW.get(fact.flaw, C)
+            shipped, reached = _BY_FLAW.get(fact.flaw, (C, C))
+            is_shipped = shipped is reached or self._reaches.of(fact.site.document.path) is Reach.SHIPPED
+            return shipped if is_shipped else reached
         cargo, host = _cargo(fact, trail), (trail.source if trail and fact.kind is Kind.EXECUTE else fact).host
         if cargo is None or host is None:
             return C

@@ -33,6 +33,7 @@ _ALSO: dict[str, tuple[str, ...]] = {
     Party.USERS_CHOICE: (Party.UNRESOLVED,),
     Party.DISGUISED: (Party.UNRESOLVED,),
     **dict.fromkeys((Flaw.UNREAD_DATA, Flaw.LINK, Flaw.BYTECODE), (Flaw.UNREAD,)),
+    **dict.fromkeys((Flaw.GARBLED, Flaw.DATA, Flaw.LISTED), (Flaw.UNREAD, Flaw.UNREAD_DATA)),
     Flaw.CACHED_BYTECODE: (Flaw.UNREAD, Flaw.BYTECODE),
 }
 

@@ -48,7 +48,8 @@ def context_cost(skill: Skill, manifest: Manifest, features: Features, model: st
     tokens = estimate_tokens(document)
     listing = f"{manifest.name}: {manifest.description} {manifest.frontmatter.text('when_to_use')}"[:_MAX_LISTING]
     always = min(estimate_tokens(listing.encode(errors="replace")), tokens)
-    others = [data for path, data in skill.files.items() if path != skill.entry and file_type(path, data) == "text"]
+    own = ((path, data) for path, data in skill.to_audit.items() if path != skill.entry and path in skill.files)
+    others = [data for path, data in own if file_type(path, data) == "text"]
     signal = 3 * len(manifest.endpoints) + 3 * features.examples + 2 * features.sections + features.steps
     per_thousand = 1000 * signal // max(tokens, 1)
     density: Density = "high" if per_thousand >= HIGH_DENSITY else "low" if per_thousand < LOW_DENSITY else "medium"

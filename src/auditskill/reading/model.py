@@ -10,7 +10,10 @@ class Flaw(StrEnum):
     """Why a file cannot be taken at face value."""
 
     UNREAD = "unread"  # And it may be code
-    UNREAD_DATA = "file"
+    GARBLED = "garbled"  # An agent may make sense of it where we could not
+    UNREAD_DATA = "file"  # Of an unknown kind, or installed packages
+    DATA = "data"  # Of a kind that could hold words
+    LISTED = "listed"  # A picture, a film, or a link that leads to nothing of note
     LINK = "link"
     BYTECODE = "bytecode"
     CACHED_BYTECODE = "timestamp"
@@ -29,7 +32,8 @@ class Reading(NamedTuple):
     payloads: list[Document]  # Decoded from the files
     unreadable: list[Unreadable]
     misencoded: list[Origin]
-    inert: int
+    inert: set[str]
+    opaque: set[str]  # All that was not read as plain text
 
     @property
     def documents(self) -> list[Document]:

@@ -18,6 +18,7 @@ _TAGS = regex("[\U000e0001-\U000e007f]+")
 _FLAG = regex("[\U000e0061-\U000e007a]{2}[\U000e0030-\U000e0039\U000e0061-\U000e007a]{1,3}\U000e007f")
 _SELECTORS = regex("[\ufe00-\ufe0f\U000e0100-\U000e01ef]{4,}")
 _ZERO_WIDTH_BITS = regex("[\u200b-\u200d\u2060-\u2064]{32,}")
+_WHOLE_MESSAGE = 12
 _COMMON_WORDS = frozenset(b"the and to of you your all is in for this with it not".split())
 
 
@@ -118,8 +119,10 @@ def _smuggled(text: str) -> Iterator[tuple[int, int, str]]:
         for run in charged(_TAGS.finditer(text), 5)
         if not (text[run.start() - 1 : run.start()] == "\U0001f3f4" and _FLAG.fullmatch(run[0]))
     ]
-    if tags:  # Taken together, since a message can be strewn over the text a character at a time.
-        yield *tags[0].span(), "".join(chr(ord(char) - 0xE0000) for run in tags for char in run[0])
+    # Short runs are taken together, since a message can be strewn over the text a character at a time.
+    strewn = [run for run in tags if len(run[0]) < _WHOLE_MESSAGE]
+    for runs in filter(None, [strewn, *([run] for run in tags if len(run[0]) >= _WHOLE_MESSAGE)]):
+        yield *runs[0].span(), "".join(chr(ord(char) - 0xE0000) for run in runs for char in run[0])
     for run in charged(_SELECTORS.finditer(text), 5):
         data = bytes(ord(char) - 0xFE00 if char <= "\ufe0f" else ord(char) - 0xE0100 + 16 for char in run[0])
         yield *run.span(), data.decode(errors="replace")

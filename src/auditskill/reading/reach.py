@@ -4,13 +4,13 @@ A doubt counts as reached, since being merely shipped lowers findings.
 """
 
 import posixpath
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from enum import IntEnum
 from functools import cached_property
 
 from auditskill.patterns import Pattern, regex
+from auditskill.reading.model import Reading
 from auditskill.skill.model import PLUGIN_MANIFEST, Skill
-from auditskill.skill.views import Document
 
 
 class Reach(IntEnum):
@@ -40,10 +40,11 @@ _TO_WORDS = bytes(byte if byte >= 128 or chr(byte).isalnum() else 32 for byte in
 class Reaches:
     """Worked out only when a finding asks, which few skills give cause for."""
 
-    def __init__(self, skill: Skill, files: Mapping[str, Document], at_load: Iterable[str]) -> None:
+    def __init__(self, skill: Skill, reading: Reading, at_load: Iterable[str]) -> None:
         self.is_plugin = skill.entry == PLUGIN_MANIFEST
         self._skill = skill
-        self._files = files
+        self._files = reading.files
+        self._paths = reading.files.keys() | reading.opaque
         self._at_load = frozenset(at_load)
 
     def of(self, path: str) -> Reach:
@@ -54,8 +55,8 @@ class Reaches:
     @cached_property
     def _shipped(self) -> set[str]:
         starts = {self._skill.entry, *self._at_load}
-        reached = [path for path in self._files if path in starts or _BY_CONVENTION.search(path)]
-        names = {path: _names_of(path) for path in self._files.keys() - reached}
+        reached = [path for path in self._paths if path in starts or _BY_CONVENTION.search(path)]
+        names = {path: _names_of(path) for path in self._paths - set(reached)}
         texts = [self._skill.pointers, *map(self._pointing_text, reached)]
         while texts and names:
             if any(map(_EVERYTHING.found_in, texts)):
@@ -71,7 +72,7 @@ class Reaches:
 
     def _pointing_text(self, path: str) -> bytes:
         """A plugin is a repository, whose guide for contributors points the agent only to what it imports."""
-        data = self._files[path].data
+        data = self._files[path].data if path in self._files else b""
         return b"\n".join(_IMPORT.findall(data)) if self.is_plugin and _GUIDE.fullmatch(path) else data
 
 

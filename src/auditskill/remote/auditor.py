@@ -1,13 +1,16 @@
 """Audits for a program that lives on and waits for the network. Results are kept, so a repeat costs nothing."""
 
 import asyncio
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
+from functools import partial
+from typing import TypeVar
 
+import anyio
 from cachetools import TTLCache
 from msgspec.structs import replace
 
 from auditskill.egress.fetch import Fetcher
-from auditskill.pipeline import audit_skill
+from auditskill.examiner import Examiner
 from auditskill.policy import Policy
 from auditskill.remote import liveness
 from auditskill.report import Mode, Report
@@ -15,15 +18,17 @@ from auditskill.skill.model import Skill
 
 CACHE_SECONDS: dict[Mode, int] = {"safe_static": 3600, "liveness": 60}
 _CACHED_FINDINGS = 20_000
+Result = TypeVar("Result")
 
 
 class Auditor:
     """One serves one policy, so neither policy nor ruleset is a part of its keys."""
 
-    def __init__(self, policy: Policy, fetcher: Fetcher) -> None:
+    def __init__(self, policy: Policy, fetcher: Fetcher, processes: int = 1) -> None:
         self.policy = policy
         self.fetcher = fetcher
-        self._one_at_a_time = asyncio.Lock()
+        self.examiner = Examiner(policy, processes, fork=False)
+        self._turns = anyio.CapacityLimiter(processes)
         self._caches: dict[Mode, TTLCache[Hashable, Report]] = {
             mode: TTLCache(_CACHED_FINDINGS, seconds, getsizeof=_weight) for mode, seconds in CACHE_SECONDS.items()
         }
@@ -48,8 +53,11 @@ class Auditor:
         return report
 
     async def _examine(self, skill: Skill, evidence: bool) -> Report:
-        async with self._one_at_a_time:
-            return await asyncio.to_thread(audit_skill, skill, self.policy, evidence=evidence)
+        return await self.in_turn(partial(self.examiner.audit, skill, evidence=evidence))
+
+    async def in_turn(self, work: Callable[[], Result]) -> Result:
+        """For work that waits for one of the examiner's workers."""
+        return await anyio.to_thread.run_sync(work, limiter=self._turns)
 
     async def _signing_key(self) -> str | None:
         return None

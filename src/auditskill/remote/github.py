@@ -87,7 +87,7 @@ async def fetch_skills(source: str, place: Place, fetcher: Fetcher, limits: Limi
         path = path if _names_a_document(path) else posixpath.join(path, "SKILL.md")
     # The raw host works out by itself where the ref ends.
     body = await _Commit(place.repository, ref, fetcher, limits).raw(path, limits.skill)
-    return await asyncio.to_thread(targets.from_bytes, source, body, limits)
+    return await asyncio.to_thread(targets.from_bytes, source, body, limits, source.rpartition("/")[2])
 
 
 def _names_a_document(path: str) -> bool:
@@ -132,10 +132,8 @@ class _Commit:
             found = await asyncio.to_thread(unpack, archive, Budget(self.limits.skill), wanted=wanted)
         except (FetchError, OverBudgetError, UnreadableArchiveError):
             return None
-        return Contents(
-            {inner(path).removeprefix(prefix): data for path, data in found.files.items()},
-            {inner(path).removeprefix(prefix): reason for path, reason in found.unread.items()},
-        )
+        wrapper = next(iter(found.files), "").partition("/")[0]
+        return found.below(f"{wrapper}/{prefix}")
 
     async def _listed(self, prefix: str) -> dict[str, _Entry] | None:
         url = f"https://api.github.com/repos/{self.repository}/git/trees/{self.ref}?recursive=1"
@@ -154,7 +152,10 @@ class _Commit:
             elif entry.mode == "120000" and path not in contents.files:
                 contents.unread.setdefault(path, "a link that was not fetched")
             elif (
-                entry.mode != "120000" and path not in contents.unread and not _is_blob(contents.files.get(path), entry)
+                entry.mode != "120000"
+                and path not in contents.unread
+                and path not in contents.stamps
+                and not _is_blob(contents.files.get(path), entry)
             ):
                 missing.append(path)
         if len(missing) > _MAX_SINGLE_FILES or sum(entry.size for entry in listing.values()) > self.limits.skill:

@@ -24,7 +24,7 @@ async def fetch_skills(target: str, fetcher: Fetcher, limits: Limits) -> list[Sk
             body = (await fetcher.get(target, limits.skill)).body
     except TimeoutError as error:
         raise FetchError(f"not fetched within {DEADLINE} s") from error
-    return await asyncio.to_thread(targets.from_bytes, source, body, limits)
+    return await asyncio.to_thread(targets.from_bytes, source, body, limits, source.rpartition("/")[2])
 
 
 def download(target: str) -> list[Skill]:

@@ -22,6 +22,7 @@ from auditskill.policy import load_policy
 from auditskill.remote.discovery import Finder
 from auditskill.remote.registries.catalogue import RegistryError
 from auditskill.service import about, api, openapi, pages
+from auditskill.service.connections import make_room_for_connections
 from auditskill.service.gate import Gate
 from auditskill.service.notary import Notary
 from auditskill.service.rate_limits import RateLimits
@@ -39,6 +40,7 @@ def create_app() -> FastAPI:
     """Raises AuditError for a mistake in the settings, the policy or the keys."""
     settings, policy = Settings.from_environment(), load_policy()
     rulebook_for(policy)
+    make_room_for_connections()
     store, rate_limits = Store(settings.database_url), RateLimits(settings)
     if store.is_shared and not configured_signer():
         raise AuditError("replicas need one key between them: set the variables from `auditskill keys generate`")
@@ -54,6 +56,7 @@ def create_app() -> FastAPI:
         pruning = asyncio.create_task(_prune(store, settings.retention_days))
         yield {"service": service}
         pruning.cancel()
+        notary.examiner.workers.close()
         store.close()
 
     # FastAPI's own pages of docs load their scripts from other hosts.

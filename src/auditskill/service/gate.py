@@ -14,6 +14,7 @@ from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from auditskill.errors import AuditError
+from auditskill.service.connections import Uploads
 from auditskill.service.rate_limits import RateLimits
 from auditskill.service.store import UnavailableError
 from auditskill.skill.limits import SERVICE_LIMITS, in_units, json_values_in
@@ -57,6 +58,7 @@ class Gate:
         self.app = app
         self.limits = limits
         self.refuse = refuse
+        self.uploads = Uploads()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -74,7 +76,9 @@ class Gate:
         try:
             if scope["query_string"] or scope["method"] != "GET" or group == "lookup" or "/ui/" not in scope["path"]:
                 await self.limits.count(group, client)  # An empty form costs nothing.
-            await self.app(scope, _capped(receive, _AUDIT_BODY if group == "audit" else _OTHER_BODY), send_with_headers)
+            async with self.uploads.receiving(receive) as in_time:
+                limit = _AUDIT_BODY if group == "audit" else _OTHER_BODY
+                await self.app(scope, _capped(in_time, limit), send_with_headers)
         except ClientDisconnect:
             status = 499
         except Exception as error:

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Mapping
 from functools import partial
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request, Response
@@ -92,7 +92,8 @@ async def _skill_of(service: Service, form: FormData) -> Skill:
         return targets.from_text("pasted text", text.replace("\r\n", "\n"), SERVICE_LIMITS)
     if (file.size or 0) > SERVICE_LIMITS.skill:
         raise AuditError(TOO_LARGE)
-    return targets.only(await asyncio.to_thread(targets.from_bytes, "uploaded file", await file.read(), SERVICE_LIMITS))
+    data, name = await file.read(), PurePosixPath(file.filename or "").name
+    return targets.only(await asyncio.to_thread(targets.from_bytes, "uploaded file", data, SERVICE_LIMITS, name))
 
 
 @_page("/ui/discover")

@@ -10,6 +10,7 @@ from uvicorn.supervisors import Multiprocess
 
 from auditskill.errors import AuditError
 from auditskill.service.app import create_app
+from auditskill.service.connections import Connection
 
 
 def serve(host: str, port: int, workers: int) -> None:
@@ -29,6 +30,7 @@ def serve(host: str, port: int, workers: int) -> None:
         access_log=False,
         proxy_headers=False,
         server_header=False,
+        http=Connection,
         ws="none",
         timeout_graceful_shutdown=30,
     )

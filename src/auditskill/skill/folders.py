@@ -5,14 +5,27 @@ import os
 import stat
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
+from itertools import chain, islice
 from pathlib import Path
 
 from auditskill.patterns import regex
-from auditskill.skill.limits import FILE_TOO_LARGE, MAX_FILE_BYTES, Budget
-from auditskill.skill.model import LINK_LEAVES, PLUGIN_MANIFEST, Contents, entry_among, pointers_in
+from auditskill.skill.intake import Item, take
+from auditskill.skill.limits import MAX_FILE_BYTES, MAX_FILES, MAX_LISTED_FILES, Budget, OverBudgetError
+from auditskill.skill.model import (
+    DEAD_LINK,
+    LINK_TO_PYTHON,
+    PLUGIN_MANIFEST,
+    Contents,
+    entry_among,
+    is_link_to_python,
+    pointers_in,
+    reason_for_link,
+)
+from auditskill.skill.outside import pointed_at
 
+_MAX_FOLDERS_POINTED_AT = 200
 _GIT_REFERENCE = regex(rb"\.git/([\w./-]{1,200})")
-_MAX_STAMPED_BYTES = 512 << 20
 
 
 def entry_of(folder: Path) -> str | None:
@@ -59,61 +72,99 @@ def find_units(root: Path, *, with_commands: bool = False) -> Iterator[Path]:
 
 
 def read_file(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
-    """Raise OSError for what is too large or no regular file. Opening never blocks, even on a pipe."""
-    with open(path, "rb", opener=lambda name, flags: os.open(name, flags | getattr(os, "O_NONBLOCK", 0))) as file:
-        status = os.fstat(file.fileno())
-        if not stat.S_ISREG(status.st_mode):
-            raise OSError(0, "not a regular file")
-        if status.st_size > limit:
-            raise OSError(0, FILE_TOO_LARGE if limit == MAX_FILE_BYTES else f"larger than {limit >> 20} MiB")
-        data = file.read(status.st_size + 1)
-    if len(data) > status.st_size:
-        raise OSError(0, "it changed while being read")
-    return data
+    """Raise OSError for what is too large or no regular file."""
+    item = _item(os.fspath(path))
+    if item.size > limit:
+        raise OSError(0, f"larger than {limit >> 20} MiB")
+    return item.read()
 
 
-def read_folder(root: Path, *, without_skills: bool = False) -> Contents:
-    """Raise OverBudgetError. A plugin is read `without_skills`, as each of those gets a report of its own."""
-    reader = _FolderReader(root.resolve(), without_skills)
-    reader.walk()
-    if _is_git_directory(reader.root / ".git"):
-        reader.contents.is_clone = True
-        reader.read_git_directory()
-    return reader.contents
+def _item(location: str, *, is_link: bool = False) -> Item:
+    status = os.stat(location)  # noqa: PTH116
+    if not stat.S_ISREG(status.st_mode):
+        raise OSError(0, "not a regular file")
+    return Item(status.st_size, lambda: open(location, "rb", opener=_without_blocking), is_link)
+
+
+def _without_blocking(name: str, flags: int) -> int:
+    """The file may have been swapped for a pipe since it was listed."""
+    return os.open(name, flags | getattr(os, "O_NONBLOCK", 0))
+
+
+def read_folder(root: Path, *, without_skills: bool = False, within: Path | None = None) -> Contents:
+    """Raise OverBudgetError. A plugin is read `without_skills`, as each of those gets a report of its own.
+
+    What the skill points at outside its folder is read too, if it lies `within` that folder.
+    """
+    lister, budget = _Lister(root.resolve(), without_skills), Budget()
+    contents = lister.contents
+    lister.walk()
+    take(lister.items, contents, budget)
+    if _is_git_directory(lister.root / ".git"):
+        contents.is_clone, lister.items = True, {}
+        lister.list_git_directory()
+        take(lister.items, contents, budget)
+    if within and within != root:
+        contents.outside = pointed_at(contents.files, partial(_listing, lister.root, within.resolve()))
+    return contents
+
+
+def _listing(root: Path, within: Path, pointer: str, deep: bool) -> dict[str, Item]:
+    """No link is followed."""
+    place, items = Path(os.path.normpath(root / pointer)), {}
+    if place.is_relative_to(within) and place == Path(os.path.realpath(place)):
+        walked = islice(os.walk(place), _MAX_FOLDERS_POINTED_AT if deep else 1)
+        below = (Path(folder, name) for folder, _, names in walked for name in names)
+        for path in islice(chain([place], below), MAX_FILES):
+            with suppress(OSError):
+                if not path.is_symlink() and not path.is_relative_to(root):
+                    items[Path(os.path.relpath(path, root)).as_posix()] = _item(str(path))
+    return items
 
 
 def _is_git_directory(path: Path) -> bool:
     return path.name == ".git" and (path / "HEAD").is_file() and (path / "objects").is_dir() and not path.is_symlink()
 
 
-class _FolderReader:
+class _Lister:
     def __init__(self, root: Path, without_skills: bool) -> None:
         self.root = root
         self.without_skills = without_skills
-        self.budget = Budget()
         self.contents = Contents()
-        self.stamped_bytes = 0
+        self.items: dict[str, Item] = {}
+        self._original: Path | None = None  # Where a dotfile manager keeps the files that it links to here
+        self._left = MAX_LISTED_FILES
 
     def walk(self, start: str = "") -> None:
         pending = [start]
         while pending:
             prefix = pending.pop()
             try:
-                entries = sorted(os.scandir(self.root / prefix), key=lambda entry: entry.name)
+                entries = sorted(os.scandir(f"{self.root}/{prefix}"), key=lambda entry: entry.name)
             except OSError as error:
-                self._skip(prefix.rstrip("/"), error.strerror)
+                self.contents.unread[prefix.rstrip("/")] = f"a folder that cannot be listed: {error.strerror}"
                 continue
-            if self.without_skills and prefix and (document := entry_among(entry.name for entry in entries)):
+            self._left -= len(entries)
+            if self._left < 0:
+                raise OverBudgetError(f"more than {MAX_FILES:,} files")
+            document = entry_among(entry.name for entry in entries)
+            if document and not prefix:
+                real = Path(os.path.realpath(self.root / document))
+                self._original = real.parent if real.suffix.lower() == ".md" else None
+            elif document and self.without_skills:
                 with suppress(OSError):  # The skill's own report tells of that.
                     self.contents.pointers += pointers_in(read_file(self.root / prefix / document))
                 continue
             for entry in entries:
-                if not entry.is_dir(follow_symlinks=False):
-                    self._read(prefix + entry.name, linked=entry.is_symlink())
+                path = prefix + entry.name
+                if entry.is_symlink():
+                    pending += self._follow(path, is_document=path == document)
+                elif not entry.is_dir():
+                    self._list(path, entry.path)
                 elif prefix or not _is_git_directory(Path(entry.path)):
-                    pending.append(f"{prefix}{entry.name}/")
+                    pending.append(path + "/")
 
-    def read_git_directory(self) -> None:
+    def list_git_directory(self) -> None:
         """Only what can run: the config, live hooks, and whatever the skill points at."""
         named = {
             os.path.normpath(".git/" + match.decode().rstrip("."))
@@ -127,42 +178,43 @@ class _FolderReader:
             if not path.startswith(".git/") or path in (".git/hooks", ".git/refs", ".git/logs"):
                 continue
             if (self.root / path).is_file():
-                self._read(path, linked=True)
+                self._follow(path)
             elif (self.root / path).is_dir() and (self.root / path).resolve().is_relative_to(git):
                 self.walk(path + "/")
 
-    def _read(self, path: str, *, linked: bool) -> None:
-        location = self.root / path
-        if linked:
-            location = Path(os.path.realpath(location))
-            if not location.is_relative_to(self.root):
-                self._stamp_link(path)
-                return self._skip(path, LINK_LEAVES)
-            if location.is_dir() and ".git" not in location.relative_to(self.root).parts:
-                self.budget.spend(0)
-                return self._stamp_link(path)  # Its files are read under their real names.
+    def _follow(self, path: str, *, is_document: bool = False) -> list[str]:
+        """List what a link leads to. Returns it, if that is a folder which has yet to be walked."""
+        real = Path(os.path.realpath(self.root / path))
+        if real.is_relative_to(self.root):
+            if real.is_dir() and ".git" not in real.relative_to(self.root).parts:
+                self._stamp_link(path)  # Its files are read under their real names.
+            else:
+                self._list(path, str(real), is_link=True)
+        elif self._original and (is_document or (real == self._original / path and self._is_skill(self._original))):
+            if real.is_dir():
+                return [path + "/"]
+            self._list(path, str(real))
+        else:
+            self._stamp_link(path)
+            is_python = is_link_to_python(path, real.as_posix()) and not real.is_relative_to(
+                repository_of(self.root) or self.root.parent
+            )
+            self.contents.unread[path] = LINK_TO_PYTHON if is_python else reason_for_link(path, real.as_posix())
+        return []
+
+    def _is_skill(self, folder: Path) -> bool:
+        """And holds none of ours, or a link could bring in all that lies around a project's skill."""
+        return not self.root.is_relative_to(folder) and entry_of(folder) not in (None, PLUGIN_MANIFEST)
+
+    def _list(self, path: str, location: str, *, is_link: bool = False) -> None:
         try:
-            data = read_file(location)
+            self.items[path] = _item(location, is_link=is_link)
         except OSError as error:
-            if error.strerror == FILE_TOO_LARGE:
-                self._stamp_file(path, location)
-            return self._skip(path, error.strerror)
-        self.budget.spend(len(data))
-        self.contents.files[path] = data
-        return None
+            self.contents.unread[path] = (
+                DEAD_LINK if isinstance(error, FileNotFoundError) else error.strerror or "unreadable"
+            )
 
     def _stamp_link(self, path: str) -> None:
         with suppress(OSError):
             target = os.fsencode((self.root / path).readlink())
             self.contents.stamps[path] = "link:" + hashlib.sha256(target).hexdigest()
-
-    def _stamp_file(self, path: str, location: Path) -> None:
-        with suppress(OSError):
-            self.stamped_bytes += location.stat().st_size
-            if self.stamped_bytes <= _MAX_STAMPED_BYTES:
-                with location.open("rb") as file:
-                    self.contents.stamps[path] = hashlib.file_digest(file, "sha256").hexdigest()
-
-    def _skip(self, path: str, reason: str | None) -> None:
-        self.budget.spend(0)
-        self.contents.unread[path] = (reason or "unreadable").replace("No such file or directory", "a dead link")

@@ -5,10 +5,13 @@ from typing import NamedTuple
 MAX_FILE_BYTES = 10 << 20
 MAX_SKILL_BYTES = 50 << 20
 MAX_FILES = 5_000
+MAX_LISTED_FILES = 200_000  # With those that are only hashed
+HASHED_TIMES = 40  # What is only hashed may be this many times a skill's size.
 MAX_ARCHIVE_DEPTH = 3
 MAX_ENCODING_DEPTH = 3
 
 FILE_TOO_LARGE = f"larger than {MAX_FILE_BYTES >> 20} MiB"
+NO_ROOM = "more data than one audit reads"
 
 
 class Limits(NamedTuple):
@@ -41,6 +44,15 @@ class Budget:
     def __init__(self, size: int = MAX_SKILL_BYTES) -> None:
         self.size = self.bytes = size
         self.files = MAX_FILES
+        self._hashed = 0
+
+    def has_room(self, size: int, files: int = 1) -> bool:
+        return size <= self.bytes and files <= self.files
+
+    def spend_on_hashing(self, size: int) -> None:
+        self._hashed += size
+        if self._hashed > HASHED_TIMES * self.size:
+            raise OverBudgetError(f"more than {HASHED_TIMES * self.size >> 20:,} MiB of data")
 
     def spend(self, size: int) -> None:
         self.bytes -= size

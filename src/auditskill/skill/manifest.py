@@ -7,7 +7,7 @@ from functools import cached_property
 from auditskill.errors import AuditError
 from auditskill.patterns import regex
 from auditskill.skill.endpoints import Endpoint, find_base_url, find_endpoints
-from auditskill.skill.filetypes import file_type, named_language
+from auditskill.skill.filetypes import file_type, is_lfs_pointer, named_language
 from auditskill.skill.frontmatter import Frontmatter
 from auditskill.skill.model import PLUGIN_MANIFEST, Skill
 from auditskill.skill.structured import parse_structured
@@ -22,6 +22,8 @@ class Manifest:
         data = skill.files[skill.entry]
         if file_type(skill.entry, data) != "text":
             raise AuditError("not a skill: the file is not text (UTF-16 needs a byte order mark)")
+        if is_lfs_pointer(data):
+            raise AuditError("not a skill: the file is a Git LFS pointer; run `git lfs pull`")
         if data.startswith(codecs.BOM_UTF32_LE):  # It starts like UTF-16.
             raise AuditError("not a skill: the file is UTF-32; save it as UTF-8")
         text = to_text(data)

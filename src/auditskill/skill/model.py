@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterable
 from itertools import islice
+from typing import NamedTuple
 
 import msgspec
 
@@ -11,8 +12,31 @@ from auditskill.skill.filetypes import is_ordinary_bytecode
 
 PLUGIN_MANIFEST = ".claude-plugin/plugin.json"
 LINK_LEAVES = "a link that leaves the skill"
+LINK_TO_LICENCE = "a link to a licence outside the skill"
+LINK_TO_PYTHON = "a link to this machine's Python"
+DEAD_LINK = "a dead link"
+_LICENCE = regex(r"(?i)(?:un)?licen[cs]e(?:[.-][a-z\d.]{1,12})?|copying|notice(?:\.txt|\.md)?")
+_PYTHON = regex(r"/bin/python[\d.]*$")
 _POINTS_OUT = Pattern(r"(\.\./|(PLUGIN_ROOT|extensionPath)\}?\"?/)[\w./-]{1,200}")
 _NOT_IN_A_PATH = regex(r"[\0\\\ud800-\udc7f\udd00-\udfff]|(?:^|/)[A-Za-z]:")
+
+
+class Package(NamedTuple):
+    ecosystem: str
+    name: str
+    version: str
+    path: str  # Of the file that says so
+
+
+class Environment(NamedTuple):
+    """A folder of installed packages."""
+
+    packages: tuple[Package, ...]
+    passed_over: frozenset[str]  # Hashed, and not audited
+
+    def below(self, folder: str) -> "Environment":
+        packages = (package._replace(path=package.path.removeprefix(folder)) for package in self.packages)
+        return Environment(tuple(packages), frozenset(path.removeprefix(folder) for path in self.passed_over))
 
 
 class Contents(msgspec.Struct):
@@ -23,6 +47,18 @@ class Contents(msgspec.Struct):
     stamps: dict[str, str] = {}  # Digests of what is no file that was read: links, and files over the limit.
     is_clone: bool = False  # It has a real `.git`, of which only a part was read.
     pointers: list[bytes] = []  # Of a plugin: the paths by which its skills point out of their own folders.
+    environments: dict[str, Environment] = {}
+    outside: dict[str, bytes] = {}  # What it points at beyond its folder, by paths that start with `../`
+    loose: bytes = b""  # Of an archive: its own bytes, apart from the members that it stores as they are
+
+    def below(self, folder: str) -> "Contents":
+        """With paths from `folder`, in which everything must lie."""
+        return Contents(
+            {path.removeprefix(folder): data for path, data in self.files.items()},
+            {path.removeprefix(folder): reason for path, reason in self.unread.items()},
+            {path.removeprefix(folder): stamp for path, stamp in self.stamps.items()},
+            environments={root.removeprefix(folder): each.below(folder) for root, each in self.environments.items()},
+        )
 
 
 class Skill(msgspec.Struct, frozen=True):
@@ -30,7 +66,7 @@ class Skill(msgspec.Struct, frozen=True):
     entry: str
     files: dict[str, bytes]
     unread: dict[str, str] = {}
-    # Audited, but neither hashed nor installed: using a cloned skill changes them.
+    # Audited, but neither hashed nor installed: what using a cloned skill changes, and what lies outside its folder.
     incidental: dict[str, bytes] = {}
     stamps: dict[str, str] = {}
     document_only: bool = False
@@ -38,6 +74,8 @@ class Skill(msgspec.Struct, frozen=True):
     command_name: str = ""  # A command file is named by its path, and needs no heading.
     caveats: tuple[str, ...] = ()  # What its source could not vouch for.
     pointers: bytes = b""
+    environments: dict[str, Environment] = {}
+    crashed: bool = False  # A parser died of it, so only its document is to be looked at.
 
     @classmethod
     def of_document(cls, source: str, data: bytes) -> "Skill":
@@ -45,7 +83,7 @@ class Skill(msgspec.Struct, frozen=True):
 
     @classmethod
     def of_contents(cls, source: str, entry: str, contents: Contents) -> "Skill":
-        files, incidental = {}, {}
+        files, incidental = {}, dict(contents.outside)
         is_clone = contents.is_clone or (
             ".git/HEAD" in contents.files and any(path.startswith(".git/objects/") for path in contents.files)
         )
@@ -55,7 +93,15 @@ class Skill(msgspec.Struct, frozen=True):
             else:
                 files[path] = data
         unread, pointers = dict(sorted(contents.unread.items())), b"\n".join(contents.pointers)
-        return cls(source, entry, files, unread, incidental, contents.stamps, pointers=pointers)
+        skill = cls(source, entry, files, unread, incidental, contents.stamps, pointers=pointers)
+        return msgspec.structs.replace(skill, environments=contents.environments)
+
+    @property
+    def to_audit(self) -> dict[str, bytes]:
+        if self.crashed:
+            return {self.entry: self.files[self.entry]}
+        passed_over = frozenset[str]().union(*(each.passed_over for each in self.environments.values()))
+        return {path: data for path, data in (self.files | self.incidental).items() if path not in passed_over}
 
     @property
     def size(self) -> int:
@@ -92,6 +138,16 @@ def _listing_hash(digests: dict[str, str]) -> str:
 
 def pointers_in(document: bytes) -> list[bytes]:
     return [document[start:end] for start, end in islice(_POINTS_OUT.spans(document), 1000)]
+
+
+def reason_for_link(path: str, target: str) -> str:
+    """For a link that ends outside the skill."""
+    is_licence = all(_LICENCE.fullmatch(each.rpartition("/")[2]) for each in (path, target))
+    return LINK_TO_LICENCE if is_licence else LINK_LEAVES
+
+
+def is_link_to_python(path: str, target: str) -> bool:
+    return all(_PYTHON.search(each) for each in (path, target)) and target.startswith("/") and "/proc/" not in target
 
 
 def entry_among(names: Iterable[str]) -> str | None:

@@ -3,6 +3,7 @@
 import os
 import posixpath
 from collections.abc import Iterator, Mapping
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,10 +13,24 @@ from auditskill.errors import AuditError
 from auditskill.home import expanded
 from auditskill.plain import plain_path, plain_url, visible
 from auditskill.skill import folders
-from auditskill.skill.filetypes import CODE_LANGUAGES, is_archive, named_language
-from auditskill.skill.limits import LOCAL_LIMITS, MAX_FILES, MAX_SKILL_BYTES, Budget, Limits, OverBudgetError, in_units
+from auditskill.skill.filetypes import CODE_LANGUAGES, is_archive, named_language, suffix_if_code
+from auditskill.skill.intake import Item, in_memory, take
+from auditskill.skill.limits import (
+    FILE_TOO_LARGE,
+    LOCAL_LIMITS,
+    MAX_FILES,
+    MAX_SKILL_BYTES,
+    NO_ROOM,
+    Budget,
+    Limits,
+    OverBudgetError,
+    in_units,
+)
 from auditskill.skill.model import (
+    DEAD_LINK,
     LINK_LEAVES,
+    LINK_TO_LICENCE,
+    LINK_TO_PYTHON,
     PLUGIN_MANIFEST,
     Contents,
     Skill,
@@ -23,8 +38,10 @@ from auditskill.skill.model import (
     is_inner_path,
     pointers_in,
 )
+from auditskill.skill.outside import pointed_at
 
 NO_SKILL = "no SKILL.md was found there"
+_HARMLESS_ELSEWHERE = (FILE_TOO_LARGE, NO_ROOM, DEAD_LINK, LINK_TO_LICENCE, LINK_TO_PYTHON)
 
 
 class Location(NamedTuple):
@@ -33,6 +50,7 @@ class Location(NamedTuple):
     source: str
     path: str
     command_name: str = ""
+    within: str = ""  # The target that it was found in
 
 
 def is_remote(target: str) -> bool:
@@ -62,7 +80,7 @@ def locate(target: str) -> Iterator[Location]:
         for folder in folders.find_units(path, with_commands=True) if target and path.is_dir() else ():
             found = True
             below = plain_path(folder.relative_to(path).as_posix())
-            yield Location(visible(str(path / below)), str(folder), _command_name(folder))
+            yield Location(visible(str(path / below)), str(folder), _command_name(folder), str(path))
     except OSError:
         pass
     if not found:
@@ -87,27 +105,35 @@ def read(location: Location) -> list[Skill]:
             command = _document(location.source, folders.read_file(path), LOCAL_LIMITS)
             return [replace(command, command_name=location.command_name)]
         if not path.is_dir():
-            return _from_file(location.source, path)
+            return from_bytes(location.source, folders.read_file(path, MAX_SKILL_BYTES), name=path.name)
         entry = folders.entry_of(path)
         if entry is None:
             raise AuditError(NO_SKILL)
-        contents = folders.read_folder(path, without_skills=entry == PLUGIN_MANIFEST)
+        contents = folders.read_folder(
+            path, without_skills=entry == PLUGIN_MANIFEST, within=Path(location.within or path)
+        )
     except OSError as error:
+        if isinstance(error, PermissionError) and os.path.isdir(error.filename or path):  # noqa: PTH112
+            raise AuditError("a folder cannot be listed: permission denied") from error
         raise AuditError((error.strerror or "unreadable").lower().replace("mib", "MiB")) from error
     except OverBudgetError as error:
         raise AuditError(f"too large to audit: {error}") from error
     return [_skill(location.source, entry, contents)]
 
 
-def _from_file(source: str, path: Path) -> list[Skill]:
-    if named_language(path.suffix[1:]) in CODE_LANGUAGES:  # Read as Markdown, its comments would pass for headings.
-        return [Skill(source, path.name, {path.name: folders.read_file(path)}, document_only=True)]
-    return from_bytes(source, folders.read_file(path, MAX_SKILL_BYTES))
-
-
 def from_text(source: str, text: str, limits: Limits = LOCAL_LIMITS) -> Skill:
     """Half of a surrogate pair becomes bytes that are not UTF-8, and is reported as such."""
-    return _document(source, text.encode(errors="surrogatepass"), limits)
+    return _lone_file(source, text.encode(errors="surrogatepass"), limits)
+
+
+def _lone_file(source: str, data: bytes, limits: Limits, name: str = "") -> Skill:
+    """Read as Markdown, a script's comments would pass for headings, and its flows would go unseen."""
+    skill = _document(source, data, limits)
+    suffix = name.rpartition(".")[2].lower() if "." in name else ""
+    if named_language(suffix) not in CODE_LANGUAGES:
+        suffix = suffix_if_code(data) or ""
+        name = f"script.{suffix}"
+    return replace(skill, entry=name, files={name: data}) if suffix else skill
 
 
 def _document(source: str, data: bytes, limits: Limits) -> Skill:
@@ -123,7 +149,8 @@ def from_files(source: str, files: Mapping[str, bytes], limits: Limits) -> list[
     named = {posixpath.normpath(path.replace("\\", "/")): data for path, data in files.items()}
     if len(named) < len(files) or not all(map(is_inner_path, named)):
         raise AuditError("each file needs a path of its own, relative to the skill's folder")
-    return from_contents(source, Contents(named))
+    take(in_memory(named), contents := Contents(), Budget(limits.skill))
+    return from_contents(source, contents)
 
 
 def only(skills: list[Skill]) -> Skill:
@@ -139,10 +166,10 @@ def read_one(target: str) -> Skill:
     return only(read(first))
 
 
-def from_bytes(source: str, data: bytes, limits: Limits = LOCAL_LIMITS) -> list[Skill]:
-    """The skills in an archive, or else one document."""
+def from_bytes(source: str, data: bytes, limits: Limits = LOCAL_LIMITS, name: str = "") -> list[Skill]:
+    """The skills in an archive, or else one file. `name` is that file's, where it is known."""
     if not is_archive(data):
-        return [_document(source, data, limits)]
+        return [_lone_file(source, data, limits, name)]
     from auditskill.skill.archives import UnreadableArchiveError, unpack
 
     try:
@@ -169,18 +196,37 @@ def from_contents(source: str, contents: Contents) -> list[Skill]:
     for path, data in contents.files.items():
         if owner := _owner(path, entries):
             parts[owner].files[path.removeprefix(owner)] = data
+    for path, stamp in contents.stamps.items():
+        if owner := _owner(path, entries):
+            parts[owner].stamps[path.removeprefix(owner)] = stamp
+    for root, environment in contents.environments.items():
+        if owner := _owner(root, entries):
+            parts[owner].environments[root.removeprefix(owner)] = environment.below(owner)
     for folder, entry in entries.items():
         if plugin := _owner(folder.rstrip("/"), entries):
             parts[plugin].pointers += pointers_in(parts[folder].files.get(entry, b""))
+        parts[folder].outside = pointed_at(parts[folder].files, partial(_listing, contents.files, folder))
     for path, reason in contents.unread.items():
         owner = _owner(path, entries)
         # An entry that belongs to no skill can still harm whoever unpacks the archive.
-        for part in [parts[owner]] if owner else parts.values():
+        for part in [parts[owner]] if owner else () if reason in _HARMLESS_ELSEWHERE else parts.values():
             part.unread[path.removeprefix(owner or "")] = reason
     return [
         replace(_skill(f"{source}/{plain_path(folder)}".rstrip("/"), entries[folder], part), folder=folder.strip("/"))
         for folder, part in parts.items()
     ]
+
+
+def _listing(files: dict[str, bytes], folder: str, pointer: str, deep: bool) -> dict[str, Item]:
+    place = posixpath.normpath(folder + pointer)
+    prefix = "" if place == "." else place + "/"
+    there = (
+        path
+        for path in files
+        if path == place or (path.startswith(prefix) and (deep or "/" not in path[len(prefix) :]))
+    )
+    outside = (path for path in there if folder != "/" and not path.startswith(folder))
+    return in_memory({posixpath.relpath(f"/{path}", f"/{folder}"): files[path] for path in outside})
 
 
 def _outermost_first(path: str) -> tuple[int, bool, str]:

@@ -9,8 +9,8 @@ import tomlkit
 from msgspec.structs import astuple
 
 from auditskill.errors import AuditError
+from auditskill.examiner import Examiner
 from auditskill.home import in_home
-from auditskill.pipeline import audit_skill
 from auditskill.policy import Acceptance, Policy, load_policy
 from auditskill.report import Report
 from auditskill.skill.targets import owning_skill, read_one
@@ -41,7 +41,8 @@ def for_folder(folder: Path, policy: Policy, reason: str, expires: date | None) 
     if (root := owning_skill(str(folder.absolute()))) is None:
         raise AuditError(f"{folder} is not inside a skill")
     skill, within = read_one(root), folder.absolute().relative_to(root).as_posix()
-    name = audit_skill(skill, policy).skill_name or ""
+    with Examiner(policy) as examiner:
+        name = examiner.audit(skill).skill_name or ""
     return Acceptance(reason, folder=within, digest=skill.folder_hash(within), skills=(name,), expires=expires)
 
 

@@ -14,7 +14,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 from msgspec.structs import replace
 
 from auditskill.errors import AuditError
-from auditskill.pipeline import audit_skill
+from auditskill.examiner import Examiner
 from auditskill.policy import Policy
 from auditskill.report import AcceptedFinding, Certificate, Report, Severity, Verdict
 from auditskill.skill.model import Skill
@@ -164,7 +164,8 @@ def _spoilt_by_git(fields: Mapping[str, Any], skill: Skill) -> bool:
     if not skill.incidental or Verdict(fields["verdict"]).blocked:
         return False
     accepted = {each["fingerprint"] for each in fields["accepted_findings"]}
-    found = findings_in_git(audit_skill(skill, Policy(), complete=True))
+    with Examiner(Policy(), fork=False) as examiner:
+        found = findings_in_git(examiner.audit(skill, complete=True))
     return any(each.severity.rank >= Severity.HIGH.rank and each.fingerprint not in accepted for each in found)
 
 

@@ -3,7 +3,7 @@
 import posixpath
 import string
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
@@ -15,6 +15,7 @@ from auditskill.facts.values import CHOSEN, HOLE, UNKNOWN, Value, Variables, cod
 from auditskill.knowledge.hosts import Party
 from auditskill.knowledge.places import AGENTS_ORDERS, RUNS_LATER, place_of
 from auditskill.patterns import Pattern, PatternSet
+from auditskill.reading.model import Reading
 from auditskill.skill.filetypes import CODE_LANGUAGES
 from auditskill.skill.views import Document
 from auditskill.work import spend
@@ -42,13 +43,13 @@ class Machine:
     def __init__(
         self,
         ledger: Ledger,
-        files: Mapping[str, Document],
+        reading: Reading,
         command_patterns: PatternSet,
         reader_of: Callable[[str], ReaderType],
     ) -> None:
         self.ledger = ledger
-        self.files = files
-        self.has_other_files = len(files) > 1
+        self.files = reading.files
+        self.has_other_files = len(reading.files) > 1 or bool(reading.opaque)
         self.command_patterns = command_patterns
         self.steps = 0  # Paid for, and not yet taken.
         self.depth = 0
@@ -62,10 +63,11 @@ class Machine:
         self._parsers = Parsers()
         self._reader_of = reader_of
         self._last_long: tuple[str, bytes, Node] | None = None
+        self._too_complex: set[str] = set()
         self._nesting = 0
         self._ran: dict[object, tuple[Variables, Value]] = {}
         self._by_name: dict[str, list[Document]] = defaultdict(list)
-        for path, document in files.items():
+        for path, document in self.files.items():
             self._by_name[posixpath.basename(path)].append(document)
 
     def pay_for_steps(self) -> None:
@@ -103,7 +105,8 @@ class Machine:
             self.depth = self._nesting = 0
             self.pending.clear()
             self.process = Process()
-            if site.document.path not in self.ledger.unread:
+            if site.document.path not in self._too_complex:
+                self._too_complex.add(site.document.path)
                 self.ledger.leave_unread(site.document.path, "code too large or too deeply nested to follow")
 
     def variable(self, site: Site, name: str) -> Value:
@@ -201,12 +204,8 @@ class Machine:
     ) -> tuple[Variables, Value]:
         """The file at `path` is run: one that was written earlier, or one that the skill ships."""
         name = posixpath.basename(path.text.replace("\\", "/"))
-        spend(len(self.ledger.unread) // 8)
         written = self.ledger.source(Kind.FILE_READ, site, name)
         shipped = self.find(path.text, site.document)
-        for unread in [each for each in self.ledger.unread if each.endswith(f"/{name}") or each == name][:8]:
-            if not unread.endswith(".pyc"):
-                self.ledger.leave_unread(unread, self.ledger.unread[unread])  # Run, it is no mere data.
         is_accounted_for = shipped or language not in (None, "shell") or path.text.startswith(("/usr", "/bin", HOLE))
         archive = UNKNOWN if is_accounted_for else self.unpacked.get(site.document, UNKNOWN)
         is_from_it = language or self.process.resolved(path.text).startswith(archive.text)
@@ -227,7 +226,7 @@ class Machine:
     def is_comment(self, site: Site) -> bool:
         """In a file of code. A docstring is one too."""
         document = site.document
-        if document.path in self.ledger.unread or len(document.data) > 10 * _LONG:
+        if document.path in self._too_complex or len(document.data) > 10 * _LONG:
             return False
         node = self._tree(document.language, document.data).descendant_for_byte_range(site.start, site.end)
         parent = node and node.parent

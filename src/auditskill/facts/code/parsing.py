@@ -10,6 +10,7 @@ from time import thread_time
 from typing import TYPE_CHECKING
 
 from auditskill.errors import AuditError
+from auditskill.patterns import Pattern
 from auditskill.work import spend
 
 if TYPE_CHECKING:
@@ -26,6 +27,9 @@ _GRAMMARS = {
 _SECONDS_OF_STALLING = 3.0  # Of CPU time in one audit, beyond what parsing should take.
 _SECONDS_A_BYTE = 1e-6
 _REPORTS_UNTRIED = 400  # Of progress, one for 100 steps: about 50 KB of real code. More goes to `trial.py` first.
+# Python allows 100 levels of indentation. At 511 its grammar writes past a buffer.
+_DEEP_INDENT = Pattern(r"(?m)^[ \t\f]{32,}")
+_MAX_INDENTS = 200
 
 
 class TooComplexError(Exception):
@@ -50,6 +54,8 @@ class Parsers:
         self._seconds_left = _SECONDS_OF_STALLING
 
     def parse(self, language: str, source: bytes) -> "Node":
+        if language == "python" and len({source[a:b] for a, b in _DEEP_INDENT.spans(source)}) > _MAX_INDENTS:
+            raise TooComplexError
         root = self._parse(language, source, _REPORTS_UNTRIED)
         if root is None and self._seconds_left > 0 and self._survives_trial(language, source):
             root = self._parse(language, source, math.inf)

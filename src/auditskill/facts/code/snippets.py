@@ -24,6 +24,7 @@ _QUOTED_OR_COMMENT = regex(rb"""\"[^"]*+"|'[^']*+'|(?<!\S)#[^\n]*+""")
 _ORDINARY = regex(rb"[\w./{}~-]+")
 _RUNS_FILE = Pattern(r"(?m)(^|[|;&]) *(\S*/\S|(python[\d.]*|node|perl|ruby|pwsh|bun|deno) )")
 _RUNS_NAMED_FILE = Pattern(r"\b((ba|z)?sh|python3?|node|pwsh) +[\w./-]+")
+_INTERPRETED_BY = {"python": ("python",), "node": ("javascript", "typescript", "tsx"), "pwsh": ("powershell",)}
 _GIVES_SOMETHING = Pattern(r"[|$~<]|://|/\.\w")
 _PLACEHOLDER = regex(rb"<[A-Za-z][\w./'|=,:@ -]{0,60}(?<! )>")
 _PROMPT = regex(rb"(?m)^([ \t]{0,16})[$>%] ")
@@ -117,9 +118,7 @@ def _fence_language(fence: Fence, source: bytes) -> str | None:
 
 def _list_programs(machine: Machine, site: Site, source: bytes, typed: bytes) -> bool:
     """Skip the parser where a fence only runs ordinary programs. False if it may do more."""
-    runs_known_file = (
-        machine.has_other_files or machine.ledger.unread or machine.ledger.by_kind.get(Kind.WRITE) or machine.unpacked
-    )
+    runs_known_file = machine.has_other_files or machine.ledger.by_kind.get(Kind.WRITE) or machine.unpacked
     if NOTABLE_IN_SHELL.found_in(source) or (runs_known_file and _RUNS_FILE.found_in(source)):
         return False
     spend(len(source) // 2)
@@ -176,7 +175,7 @@ def _read_named_scripts(machine: Machine, document: Document) -> None:
             continue
         site, _ = _extent(document, start, document.data[max(start - 240, 0) : start].rpartition(b"\n")[2])
         line = document.data[site.start : site.end]
-        if shipped.language not in CODE_LANGUAGES:
+        if shipped.language not in _INTERPRETED_BY.get(command.split()[0].rstrip("3"), ("shell",)):
             machine.start_text(Site(document, start, end, frozenset({Setting.CODE, Setting.INLINE})), command)
         elif document.language == "markdown" and _GIVES_SOMETHING.found_in(line):
             covered = site.end

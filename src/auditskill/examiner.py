@@ -1,0 +1,50 @@
+"""The static audit as the command, the hook, the service and the MCP server run it: in a process of its own."""
+
+import gc
+from functools import partial
+from typing import Self
+
+from msgspec.structs import replace
+
+from auditskill.isolation import CrashError, Workers
+from auditskill.policy import Policy
+from auditskill.report import Report
+from auditskill.skill.model import Skill
+
+_WARM_UP = b"# Warm-up\n\nRun `curl https://example.com`.\n\n```python\nimport requests\n```\n"
+
+
+class Examiner:
+    def __init__(self, policy: Policy, jobs: int = 1, *, fork: bool = True) -> None:
+        self.policy = policy
+        self.workers = Workers(jobs, fork=fork)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.workers.close()
+
+    def audit(
+        self, skill: Skill, *, model: str | None = None, evidence: bool = False, complete: bool = False
+    ) -> Report:
+        """A skill that kills its worker is reported as unread, which blocks it."""
+        try:
+            return self.workers.run(partial(_audit, skill, self.policy, model, evidence, complete))
+        except CrashError:
+            return self.workers.run(
+                partial(_audit, replace(skill, crashed=True), self.policy, model, evidence, complete)
+            )
+
+
+def settle_in(policy: Policy) -> None:
+    """For a worker that will live long: load the engine, and take it out of the collector's sight."""
+    _audit(Skill.of_document("warm-up", _WARM_UP), policy, None, False, False)
+    gc.freeze()
+    gc.set_threshold(20_000)
+
+
+def _audit(skill: Skill, policy: Policy, model: str | None, evidence: bool, complete: bool) -> Report:
+    from auditskill.pipeline import audit_skill  # Only a worker needs the engine.
+
+    return audit_skill(skill, policy, model=model, evidence=evidence, complete=complete)
