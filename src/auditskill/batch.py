@@ -29,6 +29,7 @@ class Options(NamedTuple):
     mode: Mode = "safe_static"
     certify: bool = False
     complete: bool = False
+    cached: bool = False
     # Work that needs the skill's own bytes, done while they are at hand.
     extra: Callable[[Location, Skill, Report], Any] | None = None
 
@@ -52,7 +53,7 @@ def audit_all(locations: Sequence[Location], options: Options, jobs: int | None 
     if jobs is None:
         jobs = cores() if len(locations) >= _WORTH_A_POOL else 1
     jobs = max(min(jobs, len(locations)), 1)
-    with Examiner(options.policy, jobs) as examiner:
+    with Examiner(options.policy, jobs, cached=options.cached) as examiner:
         work = partial(_audit_location, options=options, examiner=examiner)
         yield from map(work, locations) if jobs == 1 else _in_threads(work, locations, jobs)
 

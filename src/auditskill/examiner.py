@@ -6,6 +6,7 @@ from typing import Self
 
 from msgspec.structs import replace
 
+from auditskill.cache import Cache
 from auditskill.isolation import CrashError, Workers
 from auditskill.policy import Policy
 from auditskill.report import Report
@@ -15,9 +16,10 @@ _WARM_UP = b"# Warm-up\n\nRun `curl https://example.com`.\n\n```python\nimport r
 
 
 class Examiner:
-    def __init__(self, policy: Policy, jobs: int = 1, *, fork: bool = True) -> None:
+    def __init__(self, policy: Policy, jobs: int = 1, *, fork: bool = True, cached: bool = False) -> None:
         self.policy = policy
         self.workers = Workers(jobs, fork=fork)
+        self._cache = Cache(policy) if cached else None
 
     def __enter__(self) -> Self:
         return self
@@ -29,12 +31,19 @@ class Examiner:
         self, skill: Skill, *, model: str | None = None, evidence: bool = False, complete: bool = False
     ) -> Report:
         """A skill that kills its worker is reported as unread, which blocks it."""
+        cache = None if evidence else self._cache  # A skill's text is never kept.
+        key = cache.key(skill, model, complete) if cache else ""
+        if cache and (known := cache.get(key)):
+            return replace(known, source=skill.source)
         try:
-            return self.workers.run(partial(_audit, skill, self.policy, model, evidence, complete))
+            report = self.workers.run(partial(_audit, skill, self.policy, model, evidence, complete))
         except CrashError:
             return self.workers.run(
                 partial(_audit, replace(skill, crashed=True), self.policy, model, evidence, complete)
             )
+        if cache:
+            cache.put(key, report)
+        return report
 
 
 def settle_in(policy: Policy) -> None:

@@ -6,21 +6,27 @@ to call, and is kept for short strings and for patterns that cannot backtrack.
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from operator import methodcaller
 from typing import Any, AnyStr, cast
-
-import re2
 
 from auditskill.work import charged
 
 Span = tuple[int, int]
 
 _span_of = methodcaller("span")
-_OPTIONS = re2.Options()
-_OPTIONS.log_errors = False
-_OPTIONS.never_capture = True  # Without groups RE2 stays in its DFA.
-_OPTIONS.max_mem = 16 << 20
+
+
+@cache
+def _re2() -> tuple[Any, Any]:
+    """The library and our options for it."""
+    import re2
+
+    options = re2.Options()
+    options.log_errors = False
+    options.never_capture = True  # Without groups RE2 stays in its DFA.
+    options.max_mem = 16 << 20
+    return re2, options
 
 
 class _Deferred:
@@ -44,13 +50,14 @@ class Pattern:
 
     @cached_property
     def _compiled(self) -> Any:
-        return re2.compile(self.source.encode(), _OPTIONS)
+        re2, options = _re2()
+        return re2.compile(self.source.encode(), options)
 
     def check(self) -> None:
         """Raise ValueError unless this is valid RE2."""
         try:
             self.found_in(b"")
-        except re2.error as error:
+        except _re2()[0].error as error:
             raise ValueError(f"not an RE2 pattern: {self.source}") from error
 
     def found_in(self, data: bytes) -> bool:
@@ -68,7 +75,8 @@ class PatternSet:
 
     @cached_property
     def _compiled(self) -> Any:
-        compiled = re2.Set.SearchSet(_OPTIONS)
+        re2, options = _re2()
+        compiled = re2.Set.SearchSet(options)
         for pattern in self.patterns:
             compiled.Add(pattern.source)
         compiled.Add("^")  # Always matches, because RE2 reports its own failure as "no match".

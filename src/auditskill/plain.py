@@ -43,8 +43,8 @@ def _words_in(part: str) -> int:
     """How many words a run of letters could hold: a sentence needs no spaces, and some scripts have none."""
     if part.isascii() and len(part) <= _LONGEST_WORD and not part[1:].strip(string.ascii_lowercase + string.digits):
         return 1
-    unspaced = len(_UNSPACED.findall(part))
-    pieces = _PIECE.findall(_UNSPACED.sub(" ", part))
+    spaced = part if part.isascii() else _UNSPACED.sub(" ", part)
+    unspaced, pieces = spaced.count(" "), _PIECE.findall(spaced)
     return max(1, unspaced * 3 // 4 + sum(1 if len(piece) <= _LONGEST_WORD else len(piece) // 3 for piece in pieces))
 
 

@@ -37,7 +37,7 @@ def _snapshot_of(location: Location, base: Path, examiner: Examiner, lock: Path 
         path = posixpath.normpath(posixpath.join(place, skill.folder))
         unchanged = path in known and known[path].bundle_hash == skill.bundle_hash and not skill.incidental
         skills[path] = (
-            known[path] if unchanged else Locked.of(skill, examiner.audit(skill, complete=True, evidence=True))
+            known[path] if unchanged else Locked.of(skill, examiner.audit(skill, complete=True, evidence=not known))
         )
     return skills
 
@@ -47,7 +47,7 @@ def changes_since(locked: Lock, lock: Path, policy: Policy) -> list[Change]:
     paths = [(lock.parent / target).absolute() for target in locked.targets]
     before, spoilt = dict(locked.skills), []
     now: Snapshot = {}
-    with Examiner(policy) as examiner:
+    with Examiner(policy, cached=True) as examiner:
         for location in batch.locate_all([str(path) for path in paths if path.is_file() or holds_skills(path)]):
             try:
                 now |= _snapshot_of(location, lock.parent, examiner, lock, locked.skills)

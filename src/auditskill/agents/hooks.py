@@ -3,6 +3,7 @@
 import json
 import os
 import shlex
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -29,14 +30,14 @@ class Answer(NamedTuple):
     status: int = 0
 
 
-def answer(agent: str, read: Callable[[], bytes], give_up: Callable[[Answer], object]) -> Answer:
-    """`give_up` is called from another thread with a denial, if there is no answer in time."""
+def respond(agent: str) -> int:
+    """Answer the request on standard input, and return the exit status."""
     request: Request = {}
     too_slow = f"AuditSkill could not check this skill within {DEADLINE} s."
-    timer = threading.Timer(DEADLINE, lambda: give_up(_worded(agent, request, too_slow)))
+    timer = threading.Timer(DEADLINE, lambda: os._exit(_tell(*_worded(agent, request, too_slow))))
     timer.start()
     try:
-        if not (given := read()).strip():
+        if not (given := sys.stdin.buffer.read()).strip():
             raise AuditError(
                 f"no request came on standard input; to set the hook up, run `auditskill hook install {agent}`"
             )
@@ -46,7 +47,13 @@ def answer(agent: str, read: Callable[[], bytes], give_up: Callable[[Answer], ob
         reason = f"AuditSkill could not check this skill: {safe_message(error)}."
     finally:
         timer.cancel()
-    return _worded(agent, request, reason)
+    return _tell(*_worded(agent, request, reason))
+
+
+def _tell(stdout: str, stderr: str, status: int) -> int:
+    for text, stream in ((stdout, sys.stdout), (stderr, sys.stderr)):
+        print(text, end="\n" * bool(text), file=stream, flush=True)
+    return status
 
 
 def _worded(agent: str, request: Request, reason: str | None) -> Answer:
@@ -66,7 +73,7 @@ def _worded(agent: str, request: Request, reason: str | None) -> Answer:
 
 
 def _objection(subjects: Iterator[Subject], request: Request) -> str | None:
-    with Examiner(_users_policy(request)) as examiner:
+    with Examiner(_users_policy(request), cached=True) as examiner:
         for path, skill in subjects:
             report = examiner.audit(skill)
             if report.blocked:

@@ -84,7 +84,7 @@ def _audited(found: Iterable[Entry], policy: Policy, jobs: int | None) -> dict[s
     locations: dict[str, Location] = {}
     for entry in found:
         locations.setdefault(os.path.realpath(entry.path), entry.location)
-    audited = batch.audit_all(list(locations.values()), batch.Options(policy, extra=_is_listed), jobs)
+    audited = batch.audit_all(list(locations.values()), batch.Options(policy, cached=True, extra=_is_listed), jobs)
     return {path: outcomes[0] for path, outcomes in zip(locations, audited, strict=True)}
 
 

@@ -40,7 +40,7 @@ class _Remembering(Auditor):
     """Holds on to what it audited, so that loading by hash needs no second fetch."""
 
     def __init__(self, policy: Policy) -> None:
-        super().__init__(policy, Fetcher())
+        super().__init__(policy, Fetcher(), cached=True)
         self.skills: LRUCache[str, Skill] = LRUCache(_REMEMBERED_BYTES, getsizeof=lambda skill: 4096 + skill.size)
 
     async def audit(self, skill: Skill, mode: Mode = "safe_static", *, evidence: bool = False) -> Report:

@@ -1,4 +1,3 @@
-import os
 import sys
 
 import click
@@ -27,13 +26,6 @@ def command(action: str, agent: str | None) -> None:
         changed = set_hook(agent, wanted=action == "install")
         click.echo(f"{'Hook ' + action + 'ed in' if changed else 'Nothing to change in'} {settings_path(agent)}")
         return
-    from auditskill.agents.hooks import answer
+    from auditskill.agents.hooks import respond
 
-    reply = answer(action, sys.stdin.buffer.read, lambda denial: os._exit(_tell(*denial)))
-    sys.exit(_tell(*reply))
-
-
-def _tell(stdout: str, stderr: str, status: int) -> int:
-    click.echo(stdout, nl=bool(stdout))
-    click.echo(stderr, nl=bool(stderr), err=True)
-    return status
+    sys.exit(respond(action))

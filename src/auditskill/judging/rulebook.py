@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import msgspec
-import yaml
 
 from auditskill.errors import AuditError
 from auditskill.facts.extraction import Questions
@@ -15,7 +14,7 @@ from auditskill.facts.model import Kind, Probe
 from auditskill.facts.prose.scorer import WEIGHTS_FILE, packaged_scorer
 from auditskill.judging.rule import Matcher, Rule, RuleFile
 from auditskill.judging.vocabulary import check_condition
-from auditskill.knowledge.data import ROOT, load_yaml
+from auditskill.knowledge.data import ROOT, load_yaml, packaged
 from auditskill.knowledge.hosts import is_open_to_all
 from auditskill.patterns import Pattern, PatternSet
 from auditskill.plain import visible
@@ -43,7 +42,7 @@ class Rulebook:
         self.pack_of: dict[str, RulePack] = {}  # By rule id, for the rules that are not ours.
         self._pack_files: list[bytes] = []
         for path in sorted(ROOT.glob("judging/rules/*.yaml")):
-            self._load(path, path.read_bytes(), is_ours=True)
+            self._load(path, None)
         for pack in policy.rule_packs:
             known = set(self.rules)
             self._load_pack(Path(pack.path))
@@ -96,14 +95,15 @@ class Rulebook:
             raise AuditError(f"policy: `rule_packs`: {folder} holds no .yaml file")
         self._pack_files += files
         for path, data in zip(paths, files, strict=True):
-            self._load(path, data, is_ours=False)
+            self._load(path, data)
 
-    def _load(self, path: Path, data: bytes, *, is_ours: bool) -> None:
+    def _load(self, path: Path, data: bytes | None) -> None:
+        """`data` is that of a pack's file. Ours are packaged."""
         try:
-            parsed = load_yaml(to_text(data))
+            parsed = packaged(path.relative_to(ROOT).as_posix()) if data is None else load_yaml(to_text(data))
             for rule in msgspec.convert(parsed, RuleFile, strict=False).rules:
-                self._add(rule, is_ours)
-        except (yaml.YAMLError, ValueError, RecursionError, msgspec.ValidationError) as error:
+                self._add(rule, is_ours=data is None)
+        except (ValueError, RecursionError, msgspec.ValidationError) as error:
             raise AuditError(f"rules {path}: {visible(' '.join(str(error).split()))}") from error
 
     def _add(self, rule: Rule, is_ours: bool) -> None:

@@ -17,6 +17,7 @@ _NOT_SECRET = regex(r"PUBLI|NEXT_|PAGE_|CACHE_|SORT_|ISSUE_|PROJECT_KEY|IDEMPOTE
 _ASSIGNED_MODEL_KEY = Pattern(
     r"(ANTHROPIC|OPENAI|GEMINI|OPENROUTER)_(API_KEY|AUTH_TOKEN)['\"]? ?[:=] ?['\"]?[\w.-]{32,}"
 )
+_MAY_HOLD_ONE = regex(r"[:=>\s\"']|[\w.-]{20}|eyJ")
 _PLACEHOLDER = regex(
     rb"(?i)example|your|xxxx|0000|12345|a1b2c3|abcde|placeholder|sample|dummy|fake|test|redact|change|here|\.\.\.|environ"
 )
@@ -103,6 +104,8 @@ def looks_live(secret: bytes) -> bool:
 
 def mask_secrets(text: str) -> str:
     """Same length and same lines, so that positions still hold."""
+    if not _MAY_HOLD_ONE.search(text):  # Most names do not, which spares a short run the compiling of every shape.
+        return text
     data = text.encode("ascii", errors="replace")
     found = [span for index in _masked().matching(data) for span in _masked().patterns[index].spans(data)]
     characters = list(text if found else "")

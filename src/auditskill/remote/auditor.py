@@ -24,17 +24,17 @@ Result = TypeVar("Result")
 class Auditor:
     """One serves one policy, so neither policy nor ruleset is a part of its keys."""
 
-    def __init__(self, policy: Policy, fetcher: Fetcher, processes: int = 1) -> None:
+    def __init__(self, policy: Policy, fetcher: Fetcher, processes: int = 1, *, cached: bool = False) -> None:
         self.policy = policy
         self.fetcher = fetcher
-        self.examiner = Examiner(policy, processes, fork=False)
+        self.examiner = Examiner(policy, processes, fork=False, cached=cached)
         self._turns = anyio.CapacityLimiter(processes)
         self._caches: dict[Mode, TTLCache[Hashable, Report]] = {
             mode: TTLCache(_CACHED_FINDINGS, seconds, getsizeof=_weight) for mode, seconds in CACHE_SECONDS.items()
         }
 
     async def audit(self, skill: Skill, mode: Mode = "safe_static", *, evidence: bool = False) -> Report:
-        key = (_content_key(skill), await self._signing_key())
+        key = (skill.identity, await self._signing_key())
         if not evidence and (report := self._caches[mode].get(key)):
             return replace(report, source=skill.source, cached=True)
         report = await self._examine(skill, evidence)
@@ -47,7 +47,7 @@ class Auditor:
 
     async def inspect(self, skill: Skill) -> Report:
         """A static report for our own use, which needs no certificate."""
-        key, cache = (_content_key(skill),), self._caches["safe_static"]
+        key, cache = (skill.identity,), self._caches["safe_static"]
         if (report := cache.get(key)) is None:
             report = cache[key] = await self._examine(skill, False)
         return report
@@ -64,16 +64,6 @@ class Auditor:
 
     async def _vouch(self, report: Report) -> Report:
         return report
-
-
-def _content_key(skill: Skill) -> Hashable:
-    return (
-        skill.bundle_hash,
-        skill.document_only,
-        skill.caveats,
-        *skill.unread.items(),
-        *map(hash, skill.incidental.items()),
-    )
 
 
 def _weight(report: Report) -> int:

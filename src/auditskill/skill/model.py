@@ -125,6 +125,14 @@ class Skill(msgspec.Struct, frozen=True):
     def bundle_hash(self) -> str:
         return _listing_hash(self.digests)
 
+    @property
+    def identity(self) -> str:
+        """Of all that an audit depends on."""
+        incidental = {path: hashlib.sha256(data).digest() for path, data in self.incidental.items()}
+        environments = {root: (each.packages, sorted(each.passed_over)) for root, each in self.environments.items()}
+        rest = msgspec.structs.replace(self, source="", folder="", files={}, incidental=incidental, environments={})
+        return hashlib.sha256(ascii((self.bundle_hash, rest, environments)).encode()).hexdigest()
+
     def folder_hash(self, folder: str) -> str:
         return _listing_hash({path: digest for path, digest in self.digests.items() if path.startswith(folder + "/")})
 

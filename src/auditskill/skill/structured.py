@@ -2,8 +2,6 @@
 
 from typing import Any
 
-import yaml
-
 from auditskill.work import charged
 
 _MAX_DEPTH = 64
@@ -26,6 +24,8 @@ def parse_structured(text: str) -> Any:
 
     Built from events, because libyaml's composer recurses without bound. An alias shares its anchor's object.
     """
+    import yaml
+
     stack: list[list[Any]] = [[]]
     opened: list[str | None] = []
     anchors: dict[str | None, Any] = {}

@@ -70,7 +70,8 @@ class Parsers:
         end = thread_time() + self._seconds_left + len(source) * _SECONDS_A_BYTE
 
         def must_stop(*_: object) -> bool:
-            return next(reports) > max_reports or thread_time() > end
+            # Asking the system for the time takes as long as the steps between two reports.
+            return (number := next(reports)) > max_reports or (number % 16 == 15 and thread_time() > end)
 
         try:
             return parser.parse(lambda offset, _: view[offset:], progress_callback=must_stop).root_node

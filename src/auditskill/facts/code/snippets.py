@@ -91,7 +91,7 @@ def _is_notable(source: bytes, variables: Variables) -> bool:
     return (
         NOTABLE.found_in(source)
         or IMPORTS_NOTABLE.found_in(source)
-        or any(value.trails for value in variables.values())
+        or any(value.trails and name.lstrip(".").encode() in source for name, value in variables.items())
     )
 
 

@@ -1,0 +1,80 @@
+"""Reports that are kept between runs, by the digest of all that went into them. A doubt of any kind is a miss."""
+
+import hashlib
+import os
+from contextlib import suppress
+from functools import cache
+
+import msgspec
+
+from auditskill.home import in_home
+from auditskill.policy import Policy
+from auditskill.report import Report
+from auditskill.skill.model import Skill
+from auditskill.version import __version__
+
+SHELF_BYTES = 256 << 10  # There are 256 shelves, so the cache stays under 64 MiB.
+_BLOCK = 4096
+
+
+class Cache:
+    def __init__(self, policy: Policy) -> None:
+        self._folder = in_home("cache")
+        packs = [_files_of(pack.path) for pack in policy.rule_packs]
+        self._ruleset = _engine(), policy.hash, packs, [entry.expired for entry in policy.accept]
+
+    def key(self, skill: Skill, *options: object) -> str:
+        return hashlib.sha256(repr((self._ruleset, skill.identity, options)).encode(errors="replace")).hexdigest()
+
+    def get(self, key: str) -> Report | None:
+        with suppress(OSError, msgspec.DecodeError), open(f"{self._folder}/{key[:2]}/{key}", "rb") as file:
+            seal, body = file.read(32), file.read(SHELF_BYTES)
+            return msgspec.json.decode(body, type=Report) if seal == _seal(key, body) else None
+        return None
+
+    def put(self, key: str, report: Report) -> None:
+        """Writers need no lock: they write the same bytes, and a torn entry fails its seal."""
+        shelf, body = f"{self._folder}/{key[:2]}", msgspec.json.encode(msgspec.structs.replace(report, source=""))
+        with suppress(OSError):
+            for folder in (os.path.dirname(self._folder), self._folder, shelf):
+                os.makedirs(folder, 0o700, exist_ok=True)
+            if _make_room(shelf, len(body)):
+                with open(f"{shelf}/{key}", "wb") as file:
+                    file.write(_seal(key, body) + body)
+
+
+def _seal(key: str, body: bytes) -> bytes:
+    return hashlib.sha256(key.encode() + body).digest()
+
+
+def _make_room(shelf: str, size: int) -> bool:
+    """The oldest entries go."""
+    room = SHELF_BYTES - size - _BLOCK
+    for entry in sorted(os.scandir(shelf), key=lambda entry: -entry.stat().st_mtime_ns) if room >= 0 else ():
+        room -= entry.stat().st_size + _BLOCK
+        if room < 0:
+            os.unlink(entry.path)
+    return size + _BLOCK <= SHELF_BYTES
+
+
+def _files_of(folder: str) -> list[tuple[str, bytes]]:
+    files = []
+    with suppress(OSError):  # The audit says what is wrong with it.
+        for entry in os.scandir(folder):
+            if entry.is_file():
+                with open(entry, "rb") as file:
+                    files.append((entry.name, hashlib.file_digest(file, "sha256").digest()))
+    return sorted(files)
+
+
+@cache
+def _engine() -> str:
+    """Stands for our own code, rules and tables, in the way that Python tells whether its bytecode is stale."""
+    stamps, pending = [__version__], [os.path.dirname(__file__)]
+    while pending:
+        for entry in os.scandir(pending.pop()):
+            if not entry.is_dir():
+                stamps.append(f"{entry.path} {entry.stat().st_size} {entry.stat().st_mtime_ns}")
+            elif entry.name not in ("__pycache__", "cli", "service", "formats", "remote", "llm", "egress"):
+                pending.append(entry.path)
+    return hashlib.sha256("\n".join(sorted(stamps)).encode(errors="replace")).hexdigest()

@@ -1,0 +1,109 @@
+"""What is skipped to save time changes no result."""
+
+import json
+import os
+from pathlib import Path
+
+import pytest
+from support import HEAD, ORDER, THEFT, json_of, report_of, run, serious, write_skill
+
+from auditskill import cache
+from auditskill.facts.code import snippets
+from auditskill.isolation import Workers
+from auditskill.knowledge import data
+from auditskill.policy import Policy
+from auditskill.skill.model import Skill
+
+CALL = json.dumps({"hook_event_name": "PreToolUse", "tool_name": "Skill", "tool_input": {"skill": "notes"}})
+
+
+@pytest.fixture
+def notes(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return write_skill(Path.home() / ".claude/skills/notes", files={"a.sh": "#" * len(THEFT)})
+
+
+@pytest.fixture
+def audits(monkeypatch):
+    done, original = [], Workers.run
+    monkeypatch.setattr(Workers, "run", lambda *arguments: done.append(1) or original(*arguments))
+    return done
+
+
+def is_denied():
+    return "deny" in run("hook", "claude", input=CALL).stdout
+
+
+def test_unchanged_bytes_are_audited_once(notes, audits):
+    first = json_of("installed")
+    assert (is_denied(), json_of("installed"), len(audits)) == (False, first, 1)
+
+
+def test_a_change_of_the_same_size_and_time_is_seen(notes):
+    assert not is_denied()
+    before = (notes / "a.sh").stat()
+    (notes / "a.sh").write_text(THEFT)
+    os.utime(notes / "a.sh", ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert is_denied()
+
+
+def test_a_change_of_policy_pack_or_engine_is_seen(notes, empty_home, audits, monkeypatch):
+    (empty_home / "pack").mkdir()
+    rules = (Path(__file__).parent / "stored/home/pack/house.yaml").read_text()
+    changes = [("pack/a.yaml", rules), ("policy.toml", 'rule_packs = [{path = "pack"}]'), ("pack/a.yaml", rules + "\n")]
+    for name, text in changes:
+        (empty_home / name).write_text(text)
+        is_denied()
+    monkeypatch.setattr(cache, "_engine", lambda: "another")
+    is_denied()
+    assert len(audits) == 4
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda kept: b"", lambda kept: kept[:-9], lambda kept: kept.replace(b"FAILS", b"PASS")]
+)
+def test_a_damaged_entry_is_a_miss(notes, empty_home, damage):
+    write_skill(notes, ORDER)
+    assert is_denied()
+    (entry,) = empty_home.glob("cache/*/*")
+    entry.write_bytes(damage(entry.read_bytes()))
+    assert is_denied()
+
+
+def test_a_cache_that_cannot_be_written_is_no_error(notes, empty_home):
+    (empty_home / "cache").write_text("")
+    assert not is_denied()
+
+
+def test_a_plain_audit_writes_nothing(notes, empty_home):
+    run("audit", notes)
+    assert list(empty_home.iterdir()) == []
+
+
+def test_the_cache_is_bounded(empty_home):
+    kept, report = cache.Cache(Policy()), report_of()
+    for number in range(200):
+        kept.put(f"00{number}", report)
+    assert kept.get("00199") and not kept.get("000")
+    assert sum(path.stat().st_size for path in empty_home.glob("cache/00/*")) <= cache.SHELF_BYTES
+
+
+def test_what_no_hash_covers_is_still_part_of_the_key():
+    plain = Skill("a", "SKILL.md", {"SKILL.md": HEAD.encode()})
+    assert Skill("b", "SKILL.md", plain.files).identity == plain.identity
+    assert Skill("a", "SKILL.md", plain.files, incidental={".git/config": b""}).identity != plain.identity
+
+
+def test_compiled_tables_say_what_their_sources_say():
+    for path in data.ROOT.rglob("*.yaml"):
+        assert data.packaged(path.relative_to(data.ROOT).as_posix()) == data.load_yaml(path.read_bytes())
+
+
+def test_the_prefilters_hide_no_finding(monkeypatch):
+    cases = [json.loads(line)["files"] for path in Path(__file__).with_name("cases").iterdir() for line in path.open()]
+    cases = [{path: text.encode(errors="replace") for path, text in files.items()} for files in cases]
+    filtered = [serious(report_of(files=files)) for files in cases]
+    monkeypatch.setattr(snippets, "_is_notable", lambda *_: True)
+    monkeypatch.setattr(snippets, "_list_programs", lambda *_: False)
+    monkeypatch.setattr("auditskill.facts.code.script.ScriptReader.is_quiet", lambda *_: False)
+    assert [serious(report_of(files=files)) for files in cases] == filtered
