@@ -1,5 +1,5 @@
 FROM python:3.12-slim
-COPY pyproject.toml constraints.txt README.md LICENSE /source/
+COPY pyproject.toml hatch_build.py constraints.txt README.md LICENSE /source/
 COPY src /source/src
 RUN pip install --no-cache-dir -c /source/constraints.txt '/source[cluster]' \
     && useradd --system --uid 10001 --no-create-home auditskill \

@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: demo test lint fuzz docs weights bench bench-orders bench-speed bench-service bench-machine bench-hostile bench-redaction package-check pins
+.PHONY: demo test test-clients lint fuzz docs weights bench bench-orders bench-speed bench-service bench-machine bench-hostile bench-redaction package-check pins
 
 demo: $(READY)
 	@# The stand-in for a hostile skill is blocked, so the audit exits 1, as it should.
@@ -10,6 +10,16 @@ demo: $(READY)
 
 test: $(READY)
 	$(BIN)/pytest -q
+
+# Needs Linux and Node 24. The clients get a network of their own, with nothing but loopback in it.
+CLIENTS ?= .tools/clients
+test-clients: $(READY) $(CLIENTS)/node_modules
+	PATH="$(abspath $(CLIENTS))/node_modules/.bin:$$PATH" unshare -rn sh -c \
+	  'ip link set lo up && $(BIN)/pytest -q tests/real_clients.py'
+
+$(CLIENTS)/node_modules:
+	npm install --silent --prefix $(CLIENTS) @anthropic-ai/claude-code@2.1.358 @google/gemini-cli@0.72.0 \
+	  @openai/codex@0.177.3 openclaw@2026.9.6
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -11,7 +11,11 @@ from auditskill.egress import fetch
 @pytest.fixture(autouse=True)
 def empty_home(tmp_path_factory, monkeypatch):
     """No test sees the policy, keys or skills of whoever runs it."""
-    for name in [name for name in os.environ if name.startswith(("AUDITSKILL_", "CLAUDE_", "GEMINI_", "OPENAI_"))]:
+    for name in [
+        name
+        for name in os.environ
+        if name.startswith(("AUDITSKILL_", "CLAUDE_", "GEMINI_", "CODEX_", "COPILOT_", "OPENCLAW_", "OPENAI_"))
+    ]:
         monkeypatch.delenv(name)
     home = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("AUDITSKILL_HOME", str(home))

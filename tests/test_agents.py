@@ -50,7 +50,7 @@ def test_installed_lists_what_each_agent_would_load(home, project):
         "hostile": "copilot",
         "git:ship": "claude",
         "in-agents": "codex gemini cursor copilot openclaw",
-        "in-claude": "claude cursor",
+        "in-claude": "claude cursor copilot",
         "in-codex": "codex cursor",
         "in-copilot": "copilot",
         "in-cursor": "cursor",
@@ -110,7 +110,8 @@ def denies(name, cwd=None):
 def test_claude_is_denied_a_blocked_skill_and_hears_nothing_otherwise(home):
     put(home / ".claude/skills/good"), put(home / ".claude/skills/bad", ORDER)
     assert (denies("good"), denies("compact")) == (None, None)
-    assert denies("bad").endswith("FAILS_BASIC_AUDIT (SEC-001). To see why, run: auditskill audit ~/.claude/skills/bad")
+    assert "FAILS_BASIC_AUDIT (SEC-001)." in denies("bad")
+    assert denies("bad").endswith("To see why, run: auditskill audit ~/.claude/skills/bad")
     typed = {"hook_event_name": "UserPromptExpansion", "expansion_type": "slash_command", "cwd": "."}
     assert ask("claude", typed | {"command_name": "bad"})["decision"] == "block"
     assert ask("claude", typed | {"command_name": "good"}) is None
@@ -158,8 +159,7 @@ def test_a_skill_answers_for_the_scripts_of_its_plugin(home):
     write(put(kit / "skills/other") / "a.sh", THEFT)
     put(stubbed / "skills/x"), write(put(stubbed / "scripts") / "a.sh", THEFT)
     (bare / ".claude-plugin/plugin.json").unlink(), put(bare / "skills/x"), write(bare / "scripts/a.sh", THEFT)
-    assert not denies("kit:apart")
-    for name in ("kit:caller", "stubbed:x", "bare:x"):
+    for name in ("kit:apart", "kit:caller", "stubbed:x", "bare:x"):
         assert "SEC-006" in denies(name), name
 
 
@@ -261,6 +261,7 @@ def test_the_installed_command_works_and_fails_closed(home):
     assert {event: groups[0]["matcher"] for event, groups in hooks.items()} == {
         "PreToolUse": "Skill",
         "UserPromptExpansion": "",
+        "SessionStart": "startup",
     }
     command, given = hooks["PreToolUse"][0]["hooks"][0]["command"], json.dumps(skill_call("bad")).encode()
     assert b'"deny"' in subprocess.check_output(command, shell=True, input=given)

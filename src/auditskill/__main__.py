@@ -5,10 +5,11 @@ from auditskill.imports import distrust_working_folder
 
 def main() -> None:
     distrust_working_folder()
-    if len(sys.argv) == 3 and sys.argv[1] == "hook" and sys.argv[2] in ("claude", "gemini", "openclaw"):
-        from auditskill.agents.hooks import respond  # An agent waits for this, so it goes without Click.
+    match sys.argv[1:]:  # An agent waits for these, so they go without Click.
+        case ["hook", "claude" | "gemini" | "codex" | "openclaw" as agent] | ["hook", "claude" as agent, "--ask"]:
+            from auditskill.agents.hooks import respond
 
-        sys.exit(respond(sys.argv[2]))
+            sys.exit(respond(agent, ask="--ask" in sys.argv))
     from auditskill import cli
 
     cli.main()

@@ -6,12 +6,15 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import chain
+from pathlib import Path
 from typing import Any, NamedTuple
+
+from msgspec.structs import replace
 
 from auditskill.errors import AuditError, safe_message
 from auditskill.examiner import Examiner
 from auditskill.policy import Policy
-from auditskill.report import Failure, Mode, Report, Result
+from auditskill.report import Failure, Mode, Part, Report, Result, Verdict
 from auditskill.skill import targets
 from auditskill.skill.limits import MAX_SKILL_BYTES
 from auditskill.skill.model import Skill
@@ -43,9 +46,20 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def locate_all(names: Sequence[str]) -> list[Location]:
-    found = (location for name in names for location in ([STANDARD_INPUT] if name == "-" else targets.locate(name)))
-    return list(dict.fromkeys(found))
+def locate_all(names: Sequence[str], *, whole_set_up: bool = True) -> list[Location]:
+    found = ([STANDARD_INPUT] if name == "-" else targets.locate(name, whole_set_up=whole_set_up) for name in names)
+    return list({location.path: location for location in chain.from_iterable(found)}.values())
+
+
+def by_plugin(locations: Sequence[Location]) -> list[Location]:
+    """With each plugin's parts below it. They follow it."""
+    units: list[Location] = []
+    for location in locations:
+        if units and not targets.is_remote(location.path) and Path(units[-1].path) in Path(location.path).parents:
+            units[-1] = units[-1]._replace(parts=(*units[-1].parts, location))
+        else:
+            units.append(location)
+    return units
 
 
 def audit_all(locations: Sequence[Location], options: Options, jobs: int | None = None) -> Iterator[list[Outcome]]:
@@ -70,7 +84,7 @@ def read_location(location: Location) -> list[Skill]:
 
 def read_one(name: str) -> Skill:
     skills = []
-    for location in locate_all([name]):
+    for location in locate_all([name], whole_set_up=False):
         try:
             skills += read_location(location)
         except AuditError as error:
@@ -94,25 +108,59 @@ def reports_of(names: Sequence[str], options: Options) -> list[Report]:
 
 
 def _audit_location(location: Location, options: Options, examiner: Examiner) -> list[Outcome]:
-    try:
-        skills = read_location(location)
-    except Exception as error:
-        return [Outcome(Failure(location.source, safe_message(error)))]
-    return [_audit(location, skill, options, examiner) for skill in skills]
+    audited: list[tuple[Location, Skill | None, Result]] = []
+    for place in (location, *location.parts):
+        try:
+            skills = read_location(place)
+        except Exception as error:
+            audited.append((place, None, Failure(place.source, safe_message(error))))
+            continue
+        audited += [(place, skill, _audit(skill, options, examiner)) for skill in skills]
+    paths = [Path(place.path, skill.folder if skill else "") for place, skill, _ in audited]
+    results = _with_plugins_summed_up([result for _, _, result in audited], paths)
+    return [
+        _finished(place, skill, result, options) for (place, skill, _), result in zip(audited, results, strict=True)
+    ]
 
 
-def _audit(location: Location, skill: Skill, options: Options, examiner: Examiner) -> Outcome:
+def _audit(skill: Skill, options: Options, examiner: Examiner) -> Result:
     try:
         report = examiner.audit(skill, model=options.model, evidence=options.evidence, complete=options.complete)
         if options.mode == "liveness":
             from auditskill.remote.liveness import probe_now
 
-            report = probe_now(skill, report)
+            return probe_now(skill, report)
+    except Exception as error:
+        return Failure(skill.source, safe_message(error))
+    return report
+
+
+def _with_plugins_summed_up(results: list[Result], paths: list[Path]) -> list[Result]:
+    """A plugin is as bad as its worst part. A part that could not be audited needs review."""
+    for index, plugin in enumerate(results):
+        if not isinstance(plugin, Report) or plugin.component != "plugin" or plugin.part_of:
+            continue
+        parts = []
+        for number in (number for number, path in enumerate(paths) if paths[index] in path.parents):
+            if isinstance(part := results[number], Report):
+                results[number] = replace(part, part_of=plugin.source)
+                parts.append(Part(part.skill_name, part.source, part.verdict))
+            else:
+                parts.append(Part(None, part.source, Verdict.REQUIRES_HUMAN_REVIEW))
+        worst = max([plugin.verdict, *(part.verdict for part in parts)], key=lambda verdict: verdict.rank)
+        results[index] = replace(plugin, verdict=worst, parts=tuple(parts))
+    return results
+
+
+def _finished(location: Location, skill: Skill | None, result: Result, options: Options) -> Outcome:
+    if skill is None or isinstance(result, Failure):
+        return Outcome(result)
+    try:
         if options.certify:
             from auditskill.trust import certificates, keys
 
-            report = certificates.certify(report, keys.signer(), options.policy)
-        return Outcome(report, options.extra(location, skill, report) if options.extra else None)
+            result = certificates.certify(result, keys.signer(), options.policy)
+        return Outcome(result, options.extra(location, skill, result) if options.extra else None)
     except Exception as error:
         return Outcome(Failure(skill.source, safe_message(error)))
 

@@ -52,7 +52,7 @@ def audit_skill(
             manifest = Manifest(skill)
             features = features_of(skill, manifest)
             metadata = check_metadata(skill, manifest, features)
-            reading = read_skill(skill, manifest.document)
+            reading = read_skill(skill, manifest.document, policy.exclude)
             facts = extract(skill, reading, manifest, rulebook.questions)
     except OverworkError as error:
         raise AuditError("too large to audit: the document holds more than one audit reads") from error
@@ -60,6 +60,9 @@ def audit_skill(
     security, capabilities, coverage, worth_reading = judged
     structure = check_structure(manifest, features)
     scope = check_scope(manifest, features)
+    if not manifest.needs_documentation:
+        structure, metadata = (replace(structure, score=100, findings=()), replace(metadata, score=100, findings=()))
+        scope = replace(scope, score=100, findings=(), recommendations=())
     context_cost = cost.context_cost(skill, manifest, features, model)
 
     score = verdict.overall_score(
@@ -99,6 +102,7 @@ def audit_skill(
         + skill.caveats
         + _outside(skill),
         worth_reading=worth_reading,
+        component=skill.component,
     )
 
 
@@ -131,5 +135,6 @@ def _limitations(coverage: Coverage, reaches_out: bool) -> tuple[str, ...]:
         "Only the document was given, so any scripts beside it were not seen.": coverage.document_only,
         "What its hosts serve and what its packages contain was not examined.": reaches_out,
         "Some files could not be read; see coverage.": bool(coverage.unread),
+        f"The policy left these out: {', '.join(coverage.excluded)}.": bool(coverage.excluded),
     }
     return tuple(limit for limit, applies in limits.items() if applies)

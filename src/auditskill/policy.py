@@ -57,6 +57,7 @@ class Policy(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     rule_packs: tuple[RulePack, ...] = ()
     accept: tuple[Acceptance, ...] = ()
     scorer: bool = True
+    exclude: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         for host in self.trusted_hosts:
@@ -70,8 +71,9 @@ class Policy(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     def hash(self) -> str:
         """Rule packs are left out: they count in the ruleset's hash, by content and not by path."""
         settings = msgspec.structs.asdict(self) | {"rule_packs": ()}
-        if self.scorer:  # A policy that is older than this key keeps its hash.
-            del settings["scorer"]
+        for key in self.__struct_fields__[self.__struct_fields__.index("scorer") :]:
+            if settings[key] == getattr(_DEFAULT, key):  # A policy that is older than these keys keeps its hash.
+                del settings[key]
         return "sha256:" + hashlib.sha256(msgspec.json.encode(settings, order="sorted")).hexdigest()
 
 

@@ -7,6 +7,7 @@ import msgspec
 
 Mode = Literal["safe_static", "liveness"]
 Kind = Literal["instructions", "api"]
+Component = Literal["skill", "plugin", "command", "subagent", "instructions", "settings", "mcp"]
 Confidence = Literal["low", "medium", "high"]
 Context = Literal["operational", "descriptive_documentation", "code_example"]
 Density = Literal["low", "medium", "high"]
@@ -166,6 +167,7 @@ class Coverage(Record, frozen=True):
     inert: int
     unread: tuple[Unread, ...]
     document_only: bool
+    excluded: tuple[str, ...] = ()  # By the policy: each pattern that matched, and how many files
 
 
 class Structure(Record, frozen=True):
@@ -297,6 +299,14 @@ class Certificate(Record, frozen=True):
     signature: str
 
 
+class Part(Record, frozen=True):
+    """A skill of a plugin. It has a report of its own too."""
+
+    name: str | None
+    source: str
+    verdict: Verdict
+
+
 class Report(Record, frozen=True):
     source: str
     skill_name: str | None
@@ -323,6 +333,9 @@ class Report(Record, frozen=True):
     certificate_id: str | None = None
     certificate: Certificate | None = None
     worth_reading: tuple[Step, ...] = msgspec.field(default_factory=tuple)
+    component: Component = msgspec.field(default_factory=lambda: "skill")
+    parts: tuple[Part, ...] = ()  # Of a plugin, whose verdict is the worst of its own and theirs
+    part_of: str | None = None  # The source of its plugin
 
     @property
     def blocked(self) -> bool:

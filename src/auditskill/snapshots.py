@@ -1,14 +1,16 @@
 """Skills as they are now, in the form that locks hold and `diff` compares."""
 
 import posixpath
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Literal
 
 from auditskill import batch
 from auditskill.errors import AuditError
 from auditskill.examiner import Examiner
 from auditskill.plain import plain_path
 from auditskill.policy import Policy
+from auditskill.skill.model import PLUGIN_MANIFESTS, Skill, is_version
 from auditskill.skill.targets import Location, holds_skills, is_remote
 from auditskill.trust.diff import Change, changes
 from auditskill.trust.lock import Lock, Locked, read_lock, relative
@@ -16,59 +18,77 @@ from auditskill.trust.lock import Lock, Locked, read_lock, relative
 Snapshot = dict[str, Locked]
 
 
-def snapshot(targets: Sequence[str], base: Path, policy: Policy, lock: Path | None) -> Snapshot:
+def snapshot(targets: Sequence[str], base: Path, policy: Policy, lock: Path | None, *, texts: bool = False) -> Snapshot:
     """By path from `base`."""
     skills: Snapshot = {}
     with Examiner(policy) as examiner:
         for location in batch.locate_all(targets):
             try:
-                skills |= _snapshot_of(location, base, examiner, lock, {})
+                for path, skill in _read(location, base, lock):
+                    report = examiner.audit(skill, complete=True, evidence=True)
+                    skills[path] = Locked.of(skill, report, with_texts=texts)
             except AuditError as error:
                 raise AuditError(f"{location.source}: {error}") from error
     return skills
 
 
-def _snapshot_of(location: Location, base: Path, examiner: Examiner, lock: Path | None, known: Snapshot) -> Snapshot:
-    """A skill with the same bytes as in `known` is not audited again."""
-    skills, place = {}, "." if is_remote(location.path) else relative(location.path, base)
+def _read(location: Location, base: Path, lock: Path | None) -> Iterator[tuple[str, Skill]]:
+    place = "." if is_remote(location.path) else relative(location.path, base)
     for skill in batch.read_location(location):
         if lock:  # A lock that lies in a skill cannot hold its own digest.
             skill.files.pop(relative(lock, Path(location.path)), None)
-        path = posixpath.normpath(posixpath.join(place, skill.folder))
-        unchanged = path in known and known[path].bundle_hash == skill.bundle_hash and not skill.incidental
-        skills[path] = (
-            known[path] if unchanged else Locked.of(skill, examiner.audit(skill, complete=True, evidence=not known))
-        )
-    return skills
+        yield posixpath.normpath(posixpath.join(place, skill.folder)), skill
 
 
-def changes_since(locked: Lock, lock: Path, policy: Policy) -> list[Change]:
+def changes_since(locked: Lock, lock: Path, policy: Policy, *, evidence: bool = False) -> list[Change]:
     """A target that is gone is a removal, and a skill that can no longer be audited is a change."""
-    paths = [(lock.parent / target).absolute() for target in locked.targets]
+    paths = [path for target in locked.targets for path in _now_at((lock.parent / target).absolute())]
     before, spoilt = dict(locked.skills), []
     now: Snapshot = {}
     with Examiner(policy, cached=True) as examiner:
-        for location in batch.locate_all([str(path) for path in paths if path.is_file() or holds_skills(path)]):
+        for location in batch.locate_all(list(map(str, paths)), whole_set_up=locked.whole_set_up):
             try:
-                now |= _snapshot_of(location, lock.parent, examiner, lock, locked.skills)
+                for path, skill in _read(location, lock.parent, lock):
+                    if known := _unchanged(before.get(path), skill):
+                        now[path] = known
+                    elif locked.whole_set_up or path in before or skill.entry not in PLUGIN_MANIFESTS[1:]:
+                        now[path] = Locked.of(skill, examiner.audit(skill, complete=True, evidence=evidence))
             except AuditError as error:
                 path = relative(location.path, lock.parent)
-                was = before.pop(path, None)
-                gained = [f"now cannot be audited: {error}"]
-                spoilt.append(Change(plain_path(path), "changed" if was else "added", gained, [], [], []))
+                kind: Literal["changed", "added"] = "changed" if before.pop(path, None) else "added"
+                spoilt.append(Change(plain_path(path), kind, [f"now cannot be audited: {error}"], [], [], []))
     return spoilt + changes(before, now)
 
 
-def side_by_side(old: str, new: str, policy: Policy) -> tuple[Snapshot, Snapshot]:
+def _now_at(target: Path) -> list[Path]:
+    """The folder of a version may have made way for another."""
+    if is_version(target.name) and not target.exists():
+        return sorted(path for path in target.parent.glob("*/") if is_version(path.name))
+    return [target] * (target.is_file() or holds_skills(target))
+
+
+def _unchanged(known: Locked | None, skill: Skill) -> Locked | None:
+    return known if known and known.bundle_hash == skill.bundle_hash and not skill.incidental else None
+
+
+def side_by_side(old: str, new: str, policy: Policy, *, texts: bool = False) -> tuple[Snapshot, Snapshot]:
     """Two single skills are compared whatever they are called, and two trees path by path."""
     lock = next((Path(target) for target in (old, new) if target.endswith(".lock")), None)
     before, after = (
         read_lock(Path(target)).skills
         if target.endswith(".lock")
-        else snapshot([target], Path("." if lock else target), policy, lock)
+        else snapshot([target], Path("." if lock else target), policy, lock, texts=texts)
         for target in (old, new)
     )
+    if lock and not read_lock(lock).whole_set_up:
+        before, after = (_without_set_up(each) for each in (before, after))
     if len(before) == len(after) == 1:
         (was,), (now,) = before.values(), after.values()
         return {now.name or ".": was}, {now.name or ".": now}
     return before, after
+
+
+def _without_set_up(skills: Snapshot) -> Snapshot:
+    return {
+        path: each for path, each in skills.items() if "SKILL.md" in each.files or each.component in ("skill", "plugin")
+    }

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from auditskill.errors import AuditError
 from auditskill.skill.manifest import Manifest
-from auditskill.skill.model import PLUGIN_MANIFEST, Skill, is_inner_path
+from auditskill.skill.model import Skill, is_inner_path
 
 
 def folder_name(skill: Skill) -> str:
@@ -18,8 +18,10 @@ def folder_name(skill: Skill) -> str:
 
 
 def check_installable(skill: Skill) -> None:
-    if skill.entry == PLUGIN_MANIFEST:
+    if skill.component == "plugin":
         raise AuditError("this is a plugin and not a skill; name one of the skills in it")
+    if skill.component != "skill" and not skill.command_name:
+        raise AuditError(f"this is an agent's {skill.component} file and not a skill")
     if skill.unread or skill.stamps:
         raise AuditError("it holds a link to a folder, or a file that was not read, so it cannot be installed whole")
     if not all(map(is_inner_path, skill.files)):

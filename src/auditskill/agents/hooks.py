@@ -2,26 +2,25 @@
 
 import json
 import os
-import shlex
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from auditskill.agents import resolving
-from auditskill.agents.locations import Entry, shown
+from auditskill.agents.locations import Entry, in_plugin
+from auditskill.agents.objections import Objection, objection_to
 from auditskill.errors import AuditError, safe_message
-from auditskill.examiner import Examiner
 from auditskill.home import expanded
 from auditskill.policy import Policy, load_policy
-from auditskill.skill import folders, targets
-from auditskill.skill.model import Skill
+from auditskill.skill import folders
+from auditskill.skill.model import entry_among
 from auditskill.storage import decode_text
 
 DEADLINE = 45  # Seconds. We ask agents for 60, after which some let the skill load.
 Request = dict[str, Any]
-Subject = tuple[Path, Skill]
+_FROM_FILES = ("projectSettings", "userSettings", "localSettings", "plugin")
 
 
 class Answer(NamedTuple):
@@ -30,11 +29,11 @@ class Answer(NamedTuple):
     status: int = 0
 
 
-def respond(agent: str) -> int:
+def respond(agent: str, *, ask: bool = False) -> int:
     """Answer the request on standard input, and return the exit status."""
     request: Request = {}
-    too_slow = f"AuditSkill could not check this skill within {DEADLINE} s."
-    timer = threading.Timer(DEADLINE, lambda: os._exit(_tell(*_worded(agent, request, too_slow))))
+    too_slow = Objection(f"AuditSkill could not check this skill within {DEADLINE} s.")
+    timer = threading.Timer(DEADLINE, lambda: os._exit(_tell(*_worded(agent, request, too_slow, ask))))
     timer.start()
     try:
         if not (given := sys.stdin.buffer.read()).strip():
@@ -42,12 +41,12 @@ def respond(agent: str) -> int:
                 f"no request came on standard input; to set the hook up, run `auditskill hook install {agent}`"
             )
         request.update(json.loads(decode_text(given)))
-        reason = _objection(_SUBJECTS[agent](request), request)
+        objection = _objection(agent, request)
     except Exception as error:
-        reason = f"AuditSkill could not check this skill: {safe_message(error)}."
+        objection = Objection(f"AuditSkill could not check this skill: {safe_message(error)}.")
     finally:
         timer.cancel()
-    return _tell(*_worded(agent, request, reason))
+    return _tell(*_worded(agent, request, objection, ask))
 
 
 def _tell(stdout: str, stderr: str, status: int) -> int:
@@ -56,70 +55,46 @@ def _tell(stdout: str, stderr: str, status: int) -> int:
     return status
 
 
-def _worded(agent: str, request: Request, reason: str | None) -> Answer:
+def _worded(agent: str, request: Request, objection: Objection | None, ask: bool) -> Answer:
+    event = request.get("hook_event_name")
     if agent == "openclaw":  # It takes silence for a failure.
-        verdict = {"decision": "block", "reason": reason} if reason else {"decision": "allow"}
+        verdict = {"decision": "block", "reason": objection.reason} if objection else {"decision": "allow"}
         return Answer(json.dumps({"protocolVersion": 1, **verdict}))
-    if not reason:
+    if not objection:
         return Answer()  # Never "allow", which would skip the user's own permission prompt.
+    if event == "SessionStart":  # This goes to the person, and not to the model.
+        return Answer(json.dumps({"systemMessage": objection.reason}))
     if agent == "gemini":
-        return Answer(json.dumps({"decision": "deny", "reason": reason}))
-    if request.get("hook_event_name") == "UserPromptExpansion":
-        return Answer(json.dumps({"decision": "block", "reason": reason}))
-    if request.get("hook_event_name") == "PreToolUse":
-        denial = {"hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": reason}
-        return Answer(json.dumps({"hookSpecificOutput": denial}))
-    return Answer(stderr=reason, status=2)
+        return Answer(json.dumps({"decision": "deny", "reason": objection.reason}))
+    if event in ("UserPromptExpansion", "UserPromptSubmit"):
+        return Answer(json.dumps({"decision": "block", "reason": objection.reason}))
+    if event == "PreToolUse":
+        decision, reason = ("ask", objection.question) if ask and objection.question else ("deny", objection.reason)
+        said = {"hookEventName": event, "permissionDecision": decision, "permissionDecisionReason": reason}
+        return Answer(json.dumps({"hookSpecificOutput": said}))
+    return Answer(stderr=objection.reason, status=2)
 
 
-def _objection(subjects: Iterator[Subject], request: Request) -> str | None:
-    with Examiner(_users_policy(request), cached=True) as examiner:
-        for path, skill in subjects:
-            report = examiner.audit(skill)
-            if report.blocked:
-                rule_ids = dict.fromkeys(finding.rule_id for finding in report.security.standing)
-                where = shown(path)
-                quoted = "~/" + shlex.quote(where[2:]) if where.startswith("~/") else shlex.quote(where)
-                look = "installed" if "…" in where or "?" in where else f"audit {quoted}"
-                causes = ", ".join(list(rule_ids)[:8]) or "low score"
-                return f"AuditSkill blocked this skill: {report.verdict} ({causes}). To see why, run: auditskill {look}"
-    return None
+def _objection(agent: str, request: Request) -> Objection | None:
+    if request.get("hook_event_name") == "SessionStart":
+        from auditskill.agents.news import news
+
+        told = news(agent, _places(request)[0], _users_policy(request))
+        return Objection(told) if told else None
+    found = _SUBJECTS[agent](request)
+    return objection_to(found, _users_policy(request)) if found else None
 
 
 def _users_policy(request: Request) -> Policy:
     """A project's settings can set environment variables, so those that point into the project are dropped."""
     home = Path.home().resolve()
     starts = [place.resolve() for place in (*_places(request), Path.cwd())]
-    projects = [*starts, *(above for start in starts for above in start.parents if (above / ".git").exists())]
-    for variable in ("AUDITSKILL_POLICY", "AUDITSKILL_HOME"):
-        path = expanded(os.environ.get(variable, "/")).resolve()
+    projects = [*starts, *filter(None, map(folders.repository_of, starts))]
+    for variable in os.environ.keys() & {"AUDITSKILL_POLICY", "AUDITSKILL_HOME"}:
+        path = expanded(os.environ[variable]).resolve()
         if any(path.is_relative_to(project) and not home.is_relative_to(project) for project in projects):
             del os.environ[variable]
     return load_policy()
-
-
-def _read(found: list[Entry]) -> Iterator[Subject]:
-    for entry in found:
-        yield entry.path, (skill := targets.only(targets.read(entry.location)))
-        if entry.plugin:
-            yield from _rest_of_plugin(entry.plugin, entry.path, skill)
-
-
-def _rest_of_plugin(root: Path, loading: Path, skill: Skill) -> Iterator[Subject]:
-    """A skill can run any script of its plugin. Another skill there counts only if this one names its folder."""
-    if not folders.entry_of(root):
-        yield root, _as_skill(root, without_skills=True)
-    for folder in folders.find_units(root):
-        is_named = any(os.fsencode(f"/{folder.name}/") in data for data in skill.files.values())
-        if folder != loading and (is_named or folder.parent != root / "skills"):
-            yield folder, targets.only(targets.read(targets.Location(shown(folder), str(folder))))
-
-
-def _as_skill(plugin: Path, *, without_skills: bool) -> Skill:
-    """For a plugin that is code with no document of its own."""
-    contents = folders.read_folder(plugin, without_skills=without_skills)
-    contents.files["SKILL.md"] = b"# Plugin\n\nA plugin.\n"
-    return Skill.of_contents(shown(plugin), "SKILL.md", contents)
 
 
 def _places(request: Request) -> list[Path]:
@@ -129,36 +104,50 @@ def _places(request: Request) -> list[Path]:
     return list(dict.fromkeys([*places, folders.repository_of(places[0]) or places[0]]))
 
 
-def _resolved(resolve: Callable[[str, Path], list[Entry]], name: str, request: Request) -> Iterator[Subject]:
-    return _read(list(dict.fromkeys(entry for place in _places(request) for entry in resolve(name, place))))
+def _resolved(resolve: Callable[[str, Path], list[Entry]], name: str, request: Request) -> list[Entry]:
+    return list(dict.fromkeys(entry for place in _places(request) for entry in resolve(name, place)))
 
 
-def _claude(request: Request) -> Iterator[Subject]:
-    event = request["hook_event_name"]
-    if event == "PreToolUse" and request["tool_name"] == "Skill":
-        yield from _resolved(resolving.for_claude, request["tool_input"]["skill"], request)
-    elif event == "UserPromptExpansion" and request.get("expansion_type") != "mcp_prompt":
-        yield from _resolved(resolving.for_claude, request["command_name"], request)
+def _claude(request: Request) -> list[Entry]:
+    if request["hook_event_name"] == "UserPromptExpansion" and request.get("expansion_type") != "mcp_prompt":
+        found = _resolved(resolving.for_claude, request["command_name"], request)
+        if not found and request.get("command_source") in _FROM_FILES:
+            raise AuditError("its file is in none of the places that we know")
+        return found
+    tool, given = request.get("tool_name"), request.get("tool_input", {})
+    if tool == "Skill":
+        return _resolved(resolving.for_claude, given["skill"], request)
+    if tool in ("Agent", "Task") and given.get("subagent_type"):
+        return _resolved(resolving.for_subagent, given["subagent_type"], request)
+    if tool == "Read":
+        path = _places(request)[0] / given["file_path"]
+        is_installed = entry_among([path.name]) and any(part.startswith(".") for part in path.parts[-9:-2])
+        return [Entry("skill", path.parent.name, path.parent)] if is_installed and path.is_file() else []
+    return []
 
 
-def _gemini(request: Request) -> Iterator[Subject]:
-    if request["tool_name"] == "activate_skill":
-        yield from _resolved(resolving.for_gemini, request["tool_input"]["name"], request)
+def _gemini(request: Request) -> list[Entry]:
+    is_skill = request["tool_name"] == "activate_skill"
+    return _resolved(resolving.for_gemini, request["tool_input"]["name"], request) if is_skill else []
 
 
-def _openclaw(request: Request) -> Iterator[Subject]:
+def _codex(request: Request) -> list[Entry]:
+    return _resolved(resolving.for_codex, request["prompt"], request)
+
+
+def _openclaw(request: Request) -> list[Entry]:
     if request.get("protocolVersion", 1) != 1:
         raise AuditError("this version of the protocol is not known")
     path = Path(request["sourcePath"])
-    if request["targetType"] == "skill" or not path.is_dir() or folders.entry_of(path):
-        for location in targets.locate(request["sourcePath"]):
-            yield from ((path, skill) for skill in targets.read(location))
-    else:
-        yield path, _as_skill(path, without_skills=False)
+    if request["targetType"] != "skill" and path.is_dir():
+        return list(in_plugin(path, path.name))
+    found = list(folders.find_units(path)) if path.is_dir() else []
+    return [Entry("skill", folder.name, folder, base=path) for folder in found or [path]]
 
 
-_SUBJECTS: dict[str, Callable[[Request], Iterator[Subject]]] = {
+_SUBJECTS: dict[str, Callable[[Request], list[Entry]]] = {
     "claude": _claude,
     "gemini": _gemini,
+    "codex": _codex,
     "openclaw": _openclaw,
 }

@@ -2,24 +2,32 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 
 from auditskill import batch
-from auditskill.agents.locations import AGENTS, Entry, entries, nested_claude_entries, shown
+from auditskill.agents import overlaps, plugins
+from auditskill.agents.locations import Entry, entries, nested_entries, nested_instructions, shown, single_files
 from auditskill.formats.text import rule_list
-from auditskill.plain import plain_name
+from auditskill.knowledge.agents import AGENTS
+from auditskill.plain import checksum, plain_name
 from auditskill.policy import Policy
 from auditskill.report import Failure, Report, Verdict
-from auditskill.skill.manifest import Manifest
+from auditskill.skill.frontmatter import parse_frontmatter
 from auditskill.skill.model import Skill
 from auditskill.skill.targets import Location
+from auditskill.skill.views import to_text
+
+_MAX_PLACES = 3
+_MAX_SAVINGS = 5
+Audited = Iterator[list[batch.Outcome]]
 
 
 class Installed(msgspec.Struct):
-    """One skill, with all its identical copies."""
+    """One component, with all its identical copies."""
 
     name: str
     kind: str
@@ -28,6 +36,11 @@ class Installed(msgspec.Struct):
     always: int
     on_load: int
     bundle_hash: str
+    component: str
+    places: list[str]  # Of its gravest findings
+    description_hash: str
+    part_of: str | None  # A plugin's name
+    enabled: bool = False
     agents: list[str] = []
     paths: list[str] = []
 
@@ -39,67 +52,143 @@ class Shadowed(msgspec.Struct, frozen=True):
     by: str
 
 
+class Overlap(msgspec.Struct, frozen=True):
+    skills: tuple[str, str]
+    similarity: float
+
+
+class Saving(msgspec.Struct, frozen=True):
+    remove: str
+    tokens: int
+
+
 class Survey(msgspec.Struct):
     skills: list[Installed] = []
     dead_links: list[str] = []
     shadowed: list[Shadowed] = []
     errors: list[Failure] = []
     tokens_always: dict[str, int] = {}
+    tokens_by_plugin: dict[str, int] = {}
+    overlaps: list[Overlap] = []
+    savings: list[Saving] = []
 
 
-def survey(cwd: Path, policy: Policy, jobs: int | None) -> Survey:
-    found = {agent: list(entries(agent, cwd)) for agent in AGENTS}
-    found["claude"] += nested_claude_entries(cwd)
+class _Listing(NamedTuple):
+    description: str
+    is_shown: bool  # To the model
+
+
+def survey(
+    cwd: Path,
+    policy: Policy,
+    jobs: int | None,
+    agents: Sequence[str] = tuple(AGENTS),
+    watch: Callable[[Audited, int], Iterable[list[batch.Outcome]]] = lambda audited, _: audited,
+) -> Survey:
+    found = {agent: _entries_of(agent, cwd) for agent in agents}
     everything = [entry for listed in found.values() for entry in listed]
-    result = Survey(dead_links=sorted({shown(entry.path) for entry in everything if entry.kind == "dead link"}))
-    outcomes = _audited((entry for entry in everything if entry.kind != "dead link"), policy, jobs)
-    result.errors = [outcome.result for outcome in outcomes.values() if isinstance(outcome.result, Failure)]
+    locations: dict[str, Location] = {}  # Each real path once, however many links and agents lead to it
+    real = {path: os.path.realpath(path) for path in {entry.path for entry in everything if entry.kind != "dead link"}}
+    for entry in everything:
+        if entry.path in real and real[entry.path] not in locations:
+            locations[real[entry.path]] = entry.location
+    audited = batch.audit_all(list(locations.values()), batch.Options(policy, cached=True, extra=_listing), jobs)
+    outcomes = dict(zip(locations, (each[0] for each in watch(audited, len(locations))), strict=True))
 
-    copies: dict[str, Installed] = {}
-    bill = Counter[str]()
+    result = _Surveyor()
     for agent, listed in found.items():
+        met = [(entry, outcomes[real[entry.path]]) for entry in listed if entry.path in real]
+        result.add(agent, met, plugins.switched_off(agent, cwd))
+    errors = [outcome.result for outcome in outcomes.values() if isinstance(outcome.result, Failure)]
+    return result.summed_up(errors, sorted({shown(entry.path) for entry in everything if entry.kind == "dead link"}))
+
+
+def _entries_of(agent: str, cwd: Path) -> list[Entry]:
+    nested = nested_entries(cwd) if agent == "claude" else ()
+    return [*entries(agent, cwd), *nested, *single_files(agent, cwd), *nested_instructions(agent, cwd)]
+
+
+def _listing(location: Location, skill: Skill, report: Report) -> _Listing:
+    frontmatter = parse_frontmatter(to_text(skill.files[skill.entry][: 1 << 15]))
+    is_hidden = frontmatter.text("disable-model-invocation").lower() in ("true", "yes", "on", "1")
+    return _Listing(frontmatter.text("description"), not is_hidden and skill.component != "plugin")
+
+
+class _Surveyor:
+    def __init__(self) -> None:
+        self._survey = Survey()
+        self._copies: dict[object, Installed] = {}
+        self._removable = Counter[str]()
+        self._overlaps: set[Overlap] = set()
+
+    def add(self, agent: str, met: list[tuple[Entry, batch.Outcome]], switched_off: set[str]) -> None:
         winners: dict[object, Entry] = {}
-        for entry in listed:
-            outcome = outcomes.get(os.path.realpath(entry.path))
-            if outcome is None or not isinstance(report := outcome.result, Report):
+        bill, by_plugin, descriptions = Counter[str](), Counter[str](), dict[str, str]()
+        wholes: dict[Path, Installed] = {}
+        for entry, (report, listing) in met:
+            if not isinstance(report, Report):
+                if entry.plugin in wholes:
+                    _worsen(wholes[entry.plugin], Verdict.REQUIRES_HUMAN_REVIEW, [f"{shown(entry.path)} is unread"], "")
                 continue
-            name = _name(agent, entry, report)
-            copy = copies.setdefault(report.bundle_hash, _installed(name, entry, report))
-            copy.paths = list(dict.fromkeys([*copy.paths, shown(entry.path)]))
-            copy.agents = list(dict.fromkeys([*copy.agents, agent]))
-            winner = winners.setdefault(
-                (name, entry.kind == "plugin") if AGENTS[agent].shadows else os.path.realpath(entry.path), entry
+            copy = self._copy_of(agent, entry, report, listing)
+            is_on = (entry.name if entry.kind == "plugin" else entry.plugin_name) not in switched_off
+            copy.enabled |= is_on
+            if entry.kind == "plugin":
+                wholes[entry.path] = copy
+            elif entry.plugin in wholes:
+                _worsen(
+                    wholes[entry.plugin], copy.verdict, [f"{copy.name}: {each}" for each in copy.places], copy.findings
+                )
+            is_named = entry.kind in ("skill", "command", "plugin") and AGENTS[agent].shadows
+            winner = winners.setdefault((copy.name, entry.kind == "plugin") if is_named else id(copy), entry)
+            if winner is not entry and is_named and not winner.path.samefile(entry.path):
+                self._survey.shadowed.append(Shadowed(agent, copy.name, shown(entry.path), shown(winner.path)))
+            if winner is entry and is_on and listing.is_shown and (entry.certain or entry.kind != "instructions"):
+                bill[copy.part_of or copy.name] += copy.always
+                by_plugin.update({copy.part_of: copy.always} if copy.part_of else {})
+                descriptions.update({copy.name: listing.description} if entry.kind == "skill" else {})
+        self._survey.tokens_always.update({agent: bill.total()} if met else {})
+        self._survey.tokens_by_plugin = dict((Counter(self._survey.tokens_by_plugin) | by_plugin).most_common())
+        self._removable |= bill
+        self._overlaps |= {Overlap((first, second), cosine) for first, second, cosine in overlaps.alike(descriptions)}
+
+    def _copy_of(self, agent: str, entry: Entry, report: Report, listing: _Listing) -> Installed:
+        key = report.bundle_hash, entry.kind, report.verdict, entry.path if entry.kind == "plugin" else None
+        if key not in self._copies:
+            own = report.skill_name if (agent != "claude" or entry.plugin) and entry.kind == "skill" else None
+            plugin, cost = plain_name(entry.plugin_name) if entry.plugin else None, report.context_cost
+            self._copies[key] = Installed(
+                name=f"{plugin}:" * bool(plugin) + (own or plain_name(entry.name)),
+                kind=entry.kind,
+                verdict=report.verdict,
+                findings=rule_list(report),
+                always=cost.always,
+                on_load=cost.on_load,
+                bundle_hash=report.bundle_hash,
+                component=report.component,
+                places=[f"{each.rule_id} {each.file}:{each.line}" for each in report.security.standing[:_MAX_PLACES]],
+                description_hash=checksum(listing.description),
+                part_of=plugin,
             )
-            if winner is entry:
-                bill[agent] += report.context_cost.always * outcome.extra
-            elif not winner.path.samefile(entry.path):
-                result.shadowed.append(Shadowed(agent, name, shown(entry.path), shown(winner.path)))
-    result.skills = sorted(copies.values(), key=lambda each: (-each.verdict.rank, each.name, each.bundle_hash))
-    result.tokens_always = dict(bill.most_common())
-    return result
+        copy = self._copies[key]
+        copy.paths = list(dict.fromkeys([*copy.paths, shown(entry.path)]))
+        copy.agents = list(dict.fromkeys([*copy.agents, agent]))
+        return copy
+
+    def summed_up(self, errors: list[Failure], dead_links: list[str]) -> Survey:
+        closest = {each.skills: each for each in sorted(self._overlaps, key=lambda each: each.similarity)}
+        return msgspec.structs.replace(
+            self._survey,
+            skills=sorted(self._copies.values(), key=lambda each: (-each.verdict.rank, each.name, each.bundle_hash)),
+            dead_links=dead_links,
+            errors=errors,
+            tokens_always=dict(Counter(self._survey.tokens_always).most_common()),
+            overlaps=sorted(closest.values(), key=lambda each: (-each.similarity, each.skills)),
+            savings=[Saving(*each) for each in self._removable.most_common(_MAX_SAVINGS)],
+        )
 
 
-def _audited(found: Iterable[Entry], policy: Policy, jobs: int | None) -> dict[str, batch.Outcome]:
-    """Each real path once, however many links and agents lead to it."""
-    locations: dict[str, Location] = {}
-    for entry in found:
-        locations.setdefault(os.path.realpath(entry.path), entry.location)
-    audited = batch.audit_all(list(locations.values()), batch.Options(policy, cached=True, extra=_is_listed), jobs)
-    return {path: outcomes[0] for path, outcomes in zip(locations, audited, strict=True)}
-
-
-def _is_listed(location: Location, skill: Skill, report: Report) -> bool:
-    """Whether its description is put in front of the model."""
-    manifest = Manifest(skill)
-    hidden = manifest.frontmatter.text("disable-model-invocation").lower() in ("true", "yes", "on", "1")
-    return not (hidden or manifest.is_plugin)
-
-
-def _name(agent: str, entry: Entry, report: Report) -> str:
-    own = report.skill_name if agent != "claude" or entry.plugin else None
-    return plain_name(entry.plugin_name) + ":" * bool(entry.plugin) + (own or plain_name(entry.name))
-
-
-def _installed(name: str, entry: Entry, report: Report) -> Installed:
-    cost = report.context_cost
-    return Installed(name, entry.kind, report.verdict, rule_list(report), cost.always, cost.on_load, report.bundle_hash)
+def _worsen(plugin: Installed, verdict: Verdict, places: list[str], findings: str) -> None:
+    """A plugin is as bad as its worst part."""
+    if verdict.rank > plugin.verdict.rank:
+        plugin.verdict, plugin.places, plugin.findings = verdict, places, findings

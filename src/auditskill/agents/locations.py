@@ -1,61 +1,21 @@
-"""Where each agent looks for skills, in its own order of precedence."""
+"""What each agent would load on this machine, in its own order of precedence."""
 
 import os
-import re
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
+from auditskill.agents import plugins
 from auditskill.errors import AuditError
+from auditskill.knowledge.agents import AGENTS, FILES
 from auditskill.plain import plain_path, visible
+from auditskill.report import Component
 from auditskill.skill import folders
-from auditskill.skill.model import PLUGIN_MANIFEST
-from auditskill.skill.structured import parse_structured
+from auditskill.skill.model import PLUGIN_MANIFESTS, is_version
 from auditskill.skill.targets import Location
-from auditskill.skill.views import to_text
 
-Kind = Literal["skill", "command", "plugin", "dead link", "unlisted"]
-
-
-class Agent(NamedTuple):
-    project: tuple[str, ...]
-    user: tuple[str, ...]
-    add_to: tuple[str, str]  # Where `add` installs: in a project, and for the user.
-    shadows: bool = True  # Whether one skill hides another of the same name.
-
-
-AGENTS = {
-    "claude": Agent((".claude/skills",), (".claude/skills",), (".claude/skills", ".claude/skills")),
-    "codex": Agent(
-        (".agents/skills", ".codex/skills"),
-        (".agents/skills", ".codex/skills", "/etc/codex/skills"),
-        (".agents/skills", ".agents/skills"),
-        shadows=False,
-    ),
-    "gemini": Agent(
-        (".agents/skills", ".gemini/skills"),
-        (".agents/skills", ".gemini/skills", ".gemini/extensions"),
-        (".gemini/skills", ".gemini/skills"),
-    ),
-    "cursor": Agent(
-        (".cursor/skills", ".agents/skills", ".claude/skills", ".codex/skills"),
-        (".cursor/skills", ".agents/skills", ".claude/skills", ".codex/skills"),
-        (".cursor/skills", ".cursor/skills"),
-    ),
-    "copilot": Agent(
-        (".github/skills", ".agents/skills", ".claude/skills"),
-        (".copilot/skills", ".agents/skills"),
-        (".github/skills", ".copilot/skills"),
-    ),
-    "openclaw": Agent(
-        ("skills", ".agents/skills"),
-        (".openclaw/workspace/skills", ".agents/skills", ".openclaw/skills"),
-        ("skills", ".openclaw/skills"),
-    ),
-}
-_CLAUDE_MANAGED = (Path("/etc/claude-code/.claude"), Path("/Library/Application Support/ClaudeCode/.claude"))
+Kind = Component | Literal["dead link", "unlisted"]
 _MAX_FOLDERS_SEARCHED = 3000
 
 
@@ -68,11 +28,14 @@ class Entry(NamedTuple):
     plugin: Path | None = None  # The folder of the plugin that it came with.
     plugin_name: str = ""
     certain: bool = True  # A folder deeper down may not be seen by the agent at all, so it hides nothing.
+    base: Path | None = None  # Of a single file: the project or home that its paths start from
 
     @property
     def location(self) -> Location:
-        name, within = self.name * (self.kind == "command"), self.plugin or self.path.parent
-        return Location(shown(self.path), str(self.path), name, str(within))
+        within = self.base or self.plugin or self.path.parent
+        command_name = self.name if self.kind == "command" and self.path.suffix.lower() == ".md" else ""
+        component = None if self.kind in ("skill", "dead link", "unlisted") else self.kind
+        return Location(shown(self.path), str(self.path), command_name, str(within), component)
 
 
 def shown(path: Path) -> str:
@@ -82,74 +45,85 @@ def shown(path: Path) -> str:
     return visible(plain_path(path.as_posix()))
 
 
-def claude_home() -> Path:
-    return Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude")
-
-
 def install_folder(agent: str, *, for_user: bool) -> Path:
-    if agent == "claude" and for_user:
-        return claude_home() / "skills"
-    return Path.home() / AGENTS[agent].add_to[1] if for_user else Path.cwd() / AGENTS[agent].add_to[0]
+    in_project, of_user = AGENTS[agent].add_to
+    return AGENTS[agent].for_user(of_user) if for_user else Path.cwd() / in_project
 
 
-def entries(agent: str, cwd: Path) -> Iterator[Entry]:
-    """What wins a clash of names comes first."""
+def entries(agent: str, cwd: Path, wanted: str = "") -> Iterator[Entry]:
+    """What can be called by name, the winner of a clash first. A folder that holds `wanted` is searched no further."""
+    for place, _ in _places(agent, "skill", cwd):
+        for folder in _matching(place):
+            yield from _with_plugins(folder, wanted)
+    if agent == "openclaw":
+        yield from (entry for folder in plugins.openclaws_further_folders() for entry in units(folder))
+    yield from single_files(agent, cwd, ["command"])
+    for root, name in _plugins_of(agent, cwd):
+        yield from in_plugin(root, name)
+
+
+def single_files(agent: str, cwd: Path, kinds: Sequence[Component] = FILES[1:]) -> Iterator[Entry]:
+    for kind in kinds:
+        for place, base in _places(agent, kind, cwd):
+            if place.name.startswith("*"):
+                yield from (entry._replace(base=base) for entry in _below(place.parent, place.name[1:], kind))
+            elif os.path.lexists(place):
+                yield Entry(kind if place.exists() else "dead link", place.name, place, base=base)
+
+
+def _places(agent: str, kind: Component, cwd: Path) -> list[tuple[Path, Path]]:
+    """Each with the folder that its paths start from."""
+    row, above = AGENTS[agent], [cwd, *cwd.parents]
+    # Claude Code looks all the way up, and prefers the user's to the project's.
+    projects = above if agent == "claude" else above[: above.index(folders.repository_of(cwd) or cwd) + 1]
+    in_project = [(folder / path, folder) for folder in projects for path in row.project.get(kind, "").split()]
+    home = Path.home() if row.home.is_relative_to(Path.home()) else row.home.parent
+    of_user = [(Path(os.path.normpath(row.for_user(path))), home) for path in row.user.get(kind, "").split()]
+    system = row.system_folder
+    managed = [(system / path, system) for path in row.managed.get(kind, "").split()] if system else []
+    places = managed + of_user + in_project if agent == "claude" else in_project + of_user + managed
+    return list(dict(places).items())
+
+
+def _matching(place: Path) -> list[Path]:
+    fixed = next(folder for folder in (place, *place.parents) if "*" not in str(folder))
+    return [place] if fixed == place else sorted(fixed.glob(place.relative_to(fixed).as_posix() + "/"))
+
+
+def _plugins_of(agent: str, cwd: Path) -> Iterator[tuple[Path, str]]:
     if agent == "claude":
-        yield from _claude_entries(cwd)
-        return
-    projects = _up_to_repository(cwd)
-    places = [project / folder for project in projects for folder in AGENTS[agent].project]
-    for place in dict.fromkeys([*places, *(Path.home() / folder for folder in AGENTS[agent].user)]):
-        yield from (entry for entry in _units(place) if entry.kind != "plugin")
+        yield from plugins.of_claude()
+    for place, _ in _places(agent, "plugin", cwd):
+        for folder in _matching(place):
+            yield plugins.linked_source(folder), (folder.parent if is_version(folder.name) else folder).name
 
 
-def _up_to_repository(cwd: Path) -> list[Path]:
-    above = [cwd, *cwd.parents]
-    return above[: above.index(folders.repository_of(cwd) or cwd) + 1]
-
-
-def _claude_entries(cwd: Path) -> Iterator[Entry]:
-    homes = dict.fromkeys([*_CLAUDE_MANAGED, claude_home(), *(folder / ".claude" for folder in (cwd, *cwd.parents))])
-    for home in homes:
-        yield from _with_plugins(home / "skills")
-    for home in homes:
-        yield from _commands(home / "commands")
-    cache = claude_home() / "plugins" / "cache"
-    for folder in (cache, *cache.glob("*/"), *cache.glob("*/*/")):
-        yield from [Entry("unlisted", folder.name, folder, certain=False)] * _is_unlisted(folder)
-    for plugin in sorted(cache.glob("*/*")):  # marketplace/plugin/version
-        versions = [plugin] if folders.has_parts_of_a_plugin(plugin) else sorted(plugin.glob("*/"), key=_newest_first)
-        for version in versions:
-            yield from _in_plugin(version, plugin.name)
-
-
-def _is_unlisted(folder: Path) -> bool:
-    try:
-        os.scandir(folder).close()
-    except OSError as error:
-        return isinstance(error, PermissionError)
-    return False
-
-
-def _newest_first(version: Path) -> tuple[list[int], str]:
-    return [-int(number) for number in re.findall(r"[0-9]+", version.name)], version.name
-
-
-def nested_claude_entries(cwd: Path) -> Iterator[Entry]:
+def nested_entries(cwd: Path) -> Iterator[Entry]:
     """Skills in `.claude` folders below the project, which are named `folder:skill`."""
-    if Path.home().is_relative_to(cwd):  # Not a project, and too large to search.
-        return
-    for folder, below, _ in islice(os.walk(cwd), _MAX_FOLDERS_SEARCHED):
-        if ".claude" in below and folder != str(cwd):
-            yield from nested_in(cwd, Path(folder).relative_to(cwd).as_posix())
-        below[:] = sorted(name for name in below if not name.startswith(".") and name != "node_modules")
+    for folder in _folders_below(cwd):
+        yield from nested_in(cwd, folder.relative_to(cwd).as_posix())
+
+
+def nested_instructions(agent: str, cwd: Path) -> Iterator[Entry]:
+    """An agent reads these when it works in their folder."""
+    names = [name for name in AGENTS[agent].project.get("instructions", "").split() if "/" not in name]
+    for path in (folder / name for folder in _folders_below(cwd) for name in names):
+        yield from [Entry("instructions", path.name, path, certain=False, base=cwd)] * path.is_file()
+
+
+def _folders_below(cwd: Path) -> Iterator[Path]:
+    if not Path.home().is_relative_to(cwd):  # That is no project, and too large to search.
+        for folder, below, names in islice(os.walk(cwd), _MAX_FOLDERS_SEARCHED):
+            is_unit = "SKILL.md" in names and folder != str(cwd)
+            yield from [Path(folder)] * (folder != str(cwd) and not is_unit)
+            below[:] = sorted(name for name in below if name[0] != "." and name != "node_modules" and not is_unit)
 
 
 def nested_in(cwd: Path, folder: str) -> Iterator[Entry]:
-    return (entry._replace(name=f"{folder}:{entry.name}") for entry in _units(cwd / folder / ".claude" / "skills"))
+    return (entry._replace(name=f"{folder}:{entry.name}") for entry in units(cwd / folder / ".claude" / "skills"))
 
 
-def _units(place: Path) -> Iterator[Entry]:
+def units(place: Path) -> Iterator[Entry]:
     """Each child is searched by itself, so that neither a stub in `place` nor a link to the child can hide it."""
     if not os.path.isdir(place):  # noqa: PTH112
         yield from [Entry("dead link", place.name, place)] * place.is_symlink()
@@ -157,8 +131,7 @@ def _units(place: Path) -> Iterator[Entry]:
     try:
         children, is_unit = sorted(place.iterdir()), bool(folders.entry_of(place))
     except OSError:
-        children, is_unit = [], False
-        yield Entry("unlisted", place.name, place, certain=False)
+        children, is_unit = [], True
     yield from [_unit(place, certain=False)] if is_unit else ()
     for child in children:
         if os.path.isdir(child):  # noqa: PTH112
@@ -169,59 +142,63 @@ def _units(place: Path) -> Iterator[Entry]:
 
 def _unit(folder: Path, *, certain: bool) -> Entry:
     try:
-        is_plugin = folders.entry_of(folder) == PLUGIN_MANIFEST
+        entry = folders.entry_of(folder)
     except OSError:
         return Entry("unlisted", folder.name, folder, certain=False)
-    return Entry("plugin" if is_plugin else "skill", folder.name, folder, certain=certain)
+    return Entry("plugin" if entry in PLUGIN_MANIFESTS else "skill", folder.name, folder, certain=certain)
 
 
-def _has_manifest(folder: Path) -> bool:
-    return os.path.isfile(folder / PLUGIN_MANIFEST)  # noqa: PTH113
-
-
-def _with_plugins(place: Path) -> Iterator[Entry]:
-    plugins: list[Path] = []
-    for entry in _units(place):
-        if entry.kind == "skill" and (entry.certain or not any(map(entry.path.is_relative_to, plugins))):
+def _with_plugins(place: Path, wanted: str) -> Iterator[Entry]:
+    if wanted and os.path.isfile(place / wanted / "SKILL.md"):  # noqa: PTH113
+        yield Entry("skill", wanted, place / wanted)
+        return
+    roots: list[Path] = []
+    for entry in units(place):
+        if entry.kind != "plugin" and (entry.certain or not any(map(entry.path.is_relative_to, roots))):
             yield entry
-        if _has_manifest(entry.path):
-            plugins.append(entry.path)
-            yield from _in_plugin(entry.path, entry.name)
-        elif entry.kind in ("dead link", "unlisted"):
+        if entry.kind == "plugin" or os.path.isfile(f"{entry.path}/{PLUGIN_MANIFESTS[0]}"):  # noqa: PTH113
+            roots.append(entry.path)
+            yield from in_plugin(entry.path, entry.name)
+
+
+def in_plugin(root: Path, name: str) -> Iterator[Entry]:
+    """The plugin itself, then its parts."""
+    itself = _unit(root, certain=True)
+    if itself.kind == "unlisted":
+        yield itself
+        return
+    yield from [Entry("plugin", name, root)] * (folders.entry_of(root) in (None, *PLUGIN_MANIFESTS))
+    found = (*units(root), *units(root / "skills"), *_below(root / "commands", ".md", "command"), *_declared(root))
+    for entry in {
+        (entry.path, entry.name): entry for entry in (*found, *_below(root / "agents", ".md", "subagent"))
+    }.values():
+        if entry.kind != "plugin":
+            yield entry._replace(plugin=root, plugin_name=name)
+        elif entry.path != root:
             yield entry
 
 
-def _in_plugin(root: Path, name: str) -> Iterator[Entry]:
-    found = (*_units(root), *_units(root / "skills"), *_commands(root / "commands"), *_declared_commands(root))
-    for entry in {(entry.path, entry.name): entry for entry in found}.values():
-        yield entry._replace(name=name) if entry.kind == "plugin" else entry._replace(plugin=root, plugin_name=name)
-
-
-def plugin_field(root: Path, name: str) -> Any:
-    with suppress(OSError, ValueError, TypeError, KeyError):
-        return parse_structured(to_text(folders.read_file(root / PLUGIN_MANIFEST)))[name]
-    return None
-
-
-def _declared_commands(root: Path) -> Iterator[Entry]:
+def _declared(root: Path) -> Iterator[Entry]:
     """A manifest can name files and folders of commands anywhere in the plugin, or hold commands itself."""
-    declared = plugin_field(root, "commands")
+    declared = plugins.manifest_field(root, "commands")
     if isinstance(declared, dict):
         yield from (Entry("skill", name, root) for name in declared)
     for path in declared if isinstance(declared, list) else [declared]:
         if isinstance(path, str) and "\0" not in path:
             is_file = os.path.isfile(root / path)  # noqa: PTH113
-            yield from [Entry("command", Path(path).stem, root / path)] if is_file else _commands(root / path)
+            yield from (
+                [Entry("command", Path(path).stem, root / path)] if is_file else _below(root / path, ".md", "command")
+            )
 
 
-def _commands(place: Path) -> Iterator[Entry]:
+def _below(place: Path, ending: str, kind: Component) -> Iterator[Entry]:
     errors: list[OSError] = []
     for count, (folder, below, names) in enumerate(os.walk(place, onerror=errors.append, followlinks=True)):
         if count == _MAX_FOLDERS_SEARCHED:
             raise AuditError(f"{shown(place)} holds more than {_MAX_FOLDERS_SEARCHED:,} folders")
         below.sort()
-        for path in (Path(folder, name) for name in sorted(names) if name.lower().endswith(".md")):
+        for path in (Path(folder, name) for name in sorted(names) if name.lower().endswith(ending)):
             name = ":".join(path.relative_to(place).with_suffix("").parts)
-            yield Entry("command" if os.path.exists(path) else "dead link", name, path)  # noqa: PTH110
+            yield Entry(kind if os.path.exists(path) else "dead link", name, path)  # noqa: PTH110
     denied = (Path(error.filename) for error in errors if isinstance(error, PermissionError))
     yield from (Entry("unlisted", folder.name, folder, certain=False) for folder in denied)

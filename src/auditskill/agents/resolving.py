@@ -1,38 +1,48 @@
 """From the name that a hook is given to the files that the agent will load."""
 
+import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import chain, pairwise
 from pathlib import Path
 
-from auditskill.agents.locations import Entry, entries, nested_claude_entries, nested_in, plugin_field
+from auditskill.agents.locations import Entry, entries, in_plugin, nested_entries, nested_in, single_files, units
+from auditskill.agents.plugins import manifest_field
 from auditskill.skill import folders
-from auditskill.skill.frontmatter import parse_frontmatter
+from auditskill.skill.frontmatter import Frontmatter, parse_frontmatter
 from auditskill.skill.views import to_text
+
+_MAX_ANCESTORS = 6
 
 
 def for_claude(name: str, cwd: Path) -> list[Entry]:
     """Where it is not certain which of several will load, all of them. None, for a built-in command."""
     name = name.strip().lstrip("/")
     prefix, _, last = name.rpartition(":")
-    known = [entry for entry in entries("claude", cwd) if entry.kind != "plugin"]
-    known += nested_in(cwd, prefix) if prefix and "\0" not in prefix else ()
-    exact = [entry for entry in known if not entry.plugin and entry.name == name]
-    certain = next((index for index, entry in enumerate(exact) if entry.certain), None)
-    if certain is not None and not prefix:
-        return [entry for entry in known[: known.index(exact[certain]) + 1] if entry in exact or _may_hide(entry)]
-    if not prefix:
-        known += nested_claude_entries(cwd)
-    return [
-        entry
-        for entry in known
-        if entry in exact
-        or _may_hide(entry)
-        or (
-            last.casefold() in _names(entry)
-            and (not prefix or prefix.partition(":")[0].casefold() in _plugin_names(entry))
-        )
-    ]
+    known: list[Entry] = []
+    for entry in entries("claude", cwd, name if re.fullmatch(r"\w[\w.-]*", name) else ""):
+        known += [entry] * (entry.kind not in ("plugin", "subagent"))
+        if not prefix and not entry.plugin and entry.certain and entry.name == name and entry.kind != "plugin":
+            return [each for each in known if (not each.plugin and each.name == name) or _may_hide(each)]
+    known += _from_arguments()
+    known += nested_in(cwd, prefix) if prefix and "\0" not in prefix else nested_entries(cwd)
+    return [entry for entry in known if (not entry.plugin and entry.name == name) or _answers_to(entry, prefix, last)]
+
+
+def for_subagent(name: str, cwd: Path) -> list[Entry]:
+    """With the skills that it preloads, which no other event shows."""
+    prefix, _, last = name.rpartition(":")
+    known = chain(single_files("claude", cwd, ["subagent"]), entries("claude", cwd), _from_arguments())
+    found = [entry for entry in known if entry.kind == "subagent" and _answers_to(entry, prefix, last)]
+    listed = [_frontmatter(entry)[0].fields.get("skills") or "" for entry in found]
+    names = [name for each in listed for name in re.findall(r"[\w:./-]+", str(each))]
+    return found + [entry for name in names for entry in for_claude(name, cwd)]
+
+
+def _answers_to(entry: Entry, prefix: str, last: str) -> bool:
+    is_its_plugin = not prefix or prefix.partition(":")[0].casefold() in _plugin_names(entry)
+    return _may_hide(entry) or (is_its_plugin and last.casefold() in _names(entry))
 
 
 def _may_hide(entry: Entry) -> bool:
@@ -40,13 +50,26 @@ def _may_hide(entry: Entry) -> bool:
     return entry.kind == "unlisted" and entry.path.parent.name != "skills"
 
 
+def _from_arguments() -> Iterator[Entry]:
+    """What `--add-dir` and `--plugin-dir` bring. Only Linux shows us how the agent was started."""
+    process = os.getppid()
+    with suppress(OSError, ValueError):
+        for _ in range(_MAX_ANCESTORS):
+            line = os.fsdecode(Path(f"/proc/{process}/cmdline").read_bytes())
+            words, option = re.sub(r"(--(?:add|plugin)-dir)=", "\\1\0", line).split("\0"), ""
+            for before, word in pairwise(words):
+                option = before if before.startswith("-") else option
+                folder = Path(os.path.realpath(Path(f"/proc/{process}/cwd", word)))
+                if option == "--plugin-dir" and word and folder.is_dir():
+                    yield from (entry for entry in in_plugin(folder, folder.name) if entry.kind != "plugin")
+                elif option == "--add-dir":
+                    yield from units(folder / ".claude/skills")
+            process = int(Path(f"/proc/{process}/stat").read_text().rpartition(")")[2].split()[1])
+
+
 def for_gemini(name: str, cwd: Path) -> list[Entry]:
     """It goes by the name in the frontmatter. Of one name in one folder any may win; a later folder loses."""
-    named = [
-        entry
-        for entry in entries("gemini", cwd)
-        if entry.kind == "unlisted" or _as_gemini_spells(name) in map(_as_gemini_spells, _names(entry))
-    ]
+    named = _skills_named("gemini", name, cwd)
     declared = next((entry for entry in named if entry.certain and list(_declared_names(entry)) == [name, name]), None)
     return [
         entry
@@ -55,7 +78,21 @@ def for_gemini(name: str, cwd: Path) -> list[Entry]:
     ]
 
 
-def _as_gemini_spells(name: str) -> str:
+def for_codex(prompt: str, cwd: Path) -> list[Entry]:
+    """`$name` anywhere in a prompt loads every skill of that name."""
+    names = {_as_spelled(name.rpartition(":")[2]) for name in re.findall(r"\$([\w:-]+)", prompt)}
+    found = (entry for entry in (entries("codex", cwd) if names else ()) if entry.kind in ("skill", "unlisted"))
+    return [entry for entry in found if _may_hide(entry) or not names.isdisjoint(map(_as_spelled, _names(entry)))]
+
+
+def _skills_named(agent: str, name: str, cwd: Path) -> list[Entry]:
+    found = (entry for entry in entries(agent, cwd) if entry.kind in ("skill", "dead link", "unlisted"))
+    return [
+        entry for entry in found if entry.kind == "unlisted" or _as_spelled(name) in map(_as_spelled, _names(entry))
+    ]
+
+
+def _as_spelled(name: str) -> str:
     return re.sub(r'[:\\/<>*?"|]', "-", name.strip().casefold())
 
 
@@ -63,19 +100,25 @@ def _names(entry: Entry) -> set[str]:
     return {name.casefold() for name in (entry.name.rpartition(":")[2], *_declared_names(entry))}
 
 
-def _declared_names(entry: Entry) -> Iterator[str]:
-    """As YAML reads it, then as each `name:` line reads: agents fall back on those."""
+def _frontmatter(entry: Entry) -> tuple[Frontmatter, str]:
+    """Parsed, and as it was typed."""
     with suppress(OSError):
         path = entry.path / (folders.entry_of(entry.path) or "") if entry.kind == "skill" else entry.path
-        text = to_text(folders.read_file(path))
-        frontmatter = parse_frontmatter(text)
-        yield frontmatter.text("name")
-        yield from (
-            line.strip(" \t'\"") for line in re.findall(r"(?m)^[ \t]{0,40}name:(.*)", text[: frontmatter.body_start])
-        )
+        frontmatter = parse_frontmatter(text := to_text(folders.read_file(path)))
+        return frontmatter, text[: frontmatter.body_start]
+    return Frontmatter({}, 0), ""
+
+
+def _declared_names(entry: Entry) -> list[str]:
+    """As YAML reads it, then as each `name:` line reads: agents fall back on those."""
+    frontmatter, typed = _frontmatter(entry)
+    return [
+        frontmatter.text("name"),
+        *(line.strip(" \t'\"") for line in re.findall(r"(?m)^[ \t]{0,40}name:(.*)", typed)),
+    ]
 
 
 def _plugin_names(entry: Entry) -> set[str]:
     """A plugin goes by the name in its manifest, which need not be its folder's."""
-    declared = plugin_field(entry.plugin, "name") if entry.plugin else None
+    declared = manifest_field(entry.plugin, "name") if entry.plugin else None
     return {entry.plugin_name.casefold(), str(declared or entry.plugin_name).casefold()}

@@ -8,15 +8,25 @@ import sysconfig
 from pathlib import Path
 from typing import Any
 
-from auditskill.agents.locations import claude_home
+from auditskill.agents.plugins import openclaws_settings
 from auditskill.errors import AuditError
+from auditskill.knowledge.agents import AGENTS
 from auditskill.storage import read_text, write_text
 
 Settings = dict[str, Any]
-_MATCHERS = {"claude": {"PreToolUse": "Skill", "UserPromptExpansion": ""}, "gemini": {"BeforeTool": "activate_skill"}}
-_OPTIONS: dict[str, Settings] = {
-    "claude": {"timeout": 60, "onFailure": "block"},
-    "gemini": {"name": "auditskill", "timeout": 60_000},
+_BLOCKS = {"timeout": 60, "onFailure": "block"}
+# For each event: a matcher, and what the hook has beside its command.
+_EVENTS: dict[str, dict[str, list[tuple[str, Settings]]]] = {
+    "claude": {
+        "PreToolUse": [("Skill", _BLOCKS), ("Agent|Task", _BLOCKS), ("Read", _BLOCKS | {"if": "Read(//**/SKILL.md)"})],
+        "UserPromptExpansion": [("", _BLOCKS)],
+        "SessionStart": [("startup", {"timeout": 60})],
+    },
+    "gemini": {
+        "BeforeTool": [("activate_skill", {"name": "auditskill", "timeout": 60_000})],
+        "SessionStart": [("startup", {"name": "auditskill-news", "timeout": 60_000})],
+    },
+    "codex": {"UserPromptSubmit": [("", {"timeout": 60})]},
 }
 _FAILED = "AuditSkill could not check this skill."
 # An isolated Python leaves out what `pip install --user` installed.
@@ -26,21 +36,21 @@ _WITH_PACKAGES = (
 
 
 def settings_path(agent: str) -> Path:
-    if agent == "claude":
-        return claude_home() / "settings.json"
-    return Path.home() / {"gemini": ".gemini/settings.json", "openclaw": ".openclaw/openclaw.json"}[agent]
+    if agent == "openclaw":
+        return openclaws_settings()
+    return AGENTS[agent].home / ("hooks.json" if agent == "codex" else "settings.json")
 
 
-def set_hook(agent: str, *, wanted: bool) -> bool:
+def set_hook(agent: str, *, wanted: bool, ask: bool = False) -> bool:
     """Whether anything had to change."""
-    path = settings_path(agent)
+    path, command = settings_path(agent), _command(agent) + ["--ask"] * ask
     text = (read_text(path, "settings") if path.exists() else "").strip() or "{}"
     try:
         settings = json.loads(text)
-        _edit(settings, agent, wanted)
+        _edit(settings, agent, command if wanted else None)
     except (ValueError, TypeError, AttributeError, RecursionError) as error:
         addition: Settings = {}
-        _edit(addition, agent, True)
+        _edit(addition, agent, command)
         by_hand = f"merge this into it yourself: {json.dumps(addition)}" if wanted else "take the hook out yourself"
         raise AuditError(f"{path} is not plain JSON settings, so it was left untouched; {by_hand}") from error
     if settings == json.loads(text):
@@ -55,64 +65,74 @@ def _command(agent: str) -> list[str]:
     A project's settings can set PYTHONPATH or HOME for a hook, so Python runs isolated. OpenClaw passes on no such
     setting, and refuses a program that is a link, as Python often is.
     """
-    script = Path(sysconfig.get_path("scripts"), "auditskill")
+    script = Path(sysconfig.get_path("scripts"), "auditskill" + ".exe" * (sys.platform == "win32"))
     if agent == "openclaw" and script.is_file():
-        return [str(script), "hook", agent]
+        return [str(script.resolve()), "hook", agent]
     users_packages = site.getusersitepackages()
+    if agent == "openclaw":
+        ours = users_packages if users_packages in sys.path else sysconfig.get_path("purelib")
+        return [str(Path(sys.executable).resolve()), "-I", "-c", _WITH_PACKAGES, ours, "auditskill", "hook", agent]
     start = ["-c", _WITH_PACKAGES, users_packages] if users_packages in sys.path else ["-m"]
     return [sys.executable, "-I", *start, "auditskill", "hook", agent]
 
 
-def _is_ours(command: object, agent: str) -> bool:
-    return f"auditskill hook {agent}" in str(command).replace("'", "")
+def _as_hook(agent: str, command: list[str]) -> Settings:
+    """Any other failure, even a program that is gone, would let the skill load. So would silence, with Gemini."""
+    if sys.platform != "win32":
+        return {"command": f"{shlex.join(command)} || {{ echo {_FAILED} >&2; exit 2; }}"}
+    if agent == "claude":  # Its shell may be either of two, and with `args` it uses none.
+        return {"command": command[0], "args": command[1:]}
+    quoted = " ".join("'" + word.replace("'", "''") + "'" for word in command)
+    return {"command": f"& {quoted}; if (-not $?) {{ [Console]::Error.WriteLine('{_FAILED}'); exit 2 }}"}
 
 
-def _edit(settings: Settings, agent: str, wanted: bool) -> None:
+def _is_ours(hook: Settings, agent: str) -> bool:
+    line = " ".join(map(str, [hook.get("command", ""), *hook.get("args", [])]))
+    return f"auditskill hook {agent}" in line.replace("'", "").replace(".exe", "")
+
+
+def _edit(settings: Settings, agent: str, command: list[str] | None) -> None:
     key = "security" if agent == "openclaw" else "hooks"
     section = settings.get(key, {})
     was_empty = not section
-    (_edit_install_policy if agent == "openclaw" else _edit_hooks)(section, agent, wanted)
+    (_edit_install_policy if agent == "openclaw" else _edit_hooks)(section, agent, command)
     if section:
         settings[key] = section
     elif not was_empty:
         del settings[key]
 
 
-def _edit_hooks(hooks: Settings, agent: str, wanted: bool) -> None:
-    # Any other failure, even a program that is gone, would let the skill load. So would silence, with Gemini.
-    ours = {
-        "type": "command",
-        "command": f"{shlex.join(_command(agent))} || {{ echo {_FAILED} >&2; exit 2; }}",
-        **_OPTIONS[agent],
-    }
-    for event, matcher in _MATCHERS[agent].items():
-        groups, group = hooks.get(event, []), {"matcher": matcher, "hooks": [ours]}
-        if wanted and group in groups:
+def _edit_hooks(hooks: Settings, agent: str, command: list[str] | None) -> None:
+    for event, wanted in _EVENTS[agent].items():
+        groups, kept = hooks.get(event, []), []
+        ours = [
+            {"matcher": matcher, "hooks": [{"type": "command", **_as_hook(agent, command), **options}]}
+            for matcher, options in wanted
+            if command
+        ]
+        if ours and all(group in groups for group in ours):
             continue
-        kept = []
         for each in groups:
-            others = [hook for hook in each.get("hooks", []) if not _is_ours(hook.get("command"), agent)]
+            others = [hook for hook in each.get("hooks", []) if not _is_ours(hook, agent)]
             kept += [each] if others == each.get("hooks", []) else [each | {"hooks": others}] * bool(others)
-        if kept or wanted:
-            hooks[event] = kept + [group] * wanted
+        if kept or ours:
+            hooks[event] = kept + ours
         elif groups:
             del hooks[event]
 
 
-def _edit_install_policy(security: Settings, agent: str, wanted: bool) -> None:
+def _edit_install_policy(security: Settings, agent: str, command: list[str] | None) -> None:
     current = security.get("installPolicy", {}).get("exec", {})
-    is_ours = _is_ours(" ".join([current.get("command", ""), *current.get("args", [])]), agent)
-    if wanted and current and not is_ours:
+    if command and current and not _is_ours(current, agent):
         raise AuditError("OpenClaw takes one install policy, and already has another; remove that first")
-    if wanted:
-        program, *arguments = _command(agent)
-        run = {"source": "exec", "command": program, "args": arguments, "timeoutMs": 60_000}
-        run["passEnv"] = ["HOME", "AUDITSKILL_HOME", "AUDITSKILL_POLICY"]
+    if command:
+        run = {"source": "exec", "command": command[0], "args": command[1:], "timeoutMs": 60_000}
+        run["passEnv"] = ["HOME", "USERPROFILE", "SYSTEMROOT", "AUDITSKILL_HOME", "AUDITSKILL_POLICY"]
         security["installPolicy"] = {
             "targets": ["skill"],
             **security.get("installPolicy", {}),
             "enabled": True,
             "exec": run,
         }
-    elif is_ours:
+    elif _is_ours(current, agent):
         del security["installPolicy"]

@@ -21,7 +21,7 @@ from auditskill.trust import accepting
 @click.option(
     "--folder",
     type=click.Path(exists=True, file_okay=False, path_type=Path),
-    help="Accept all in this folder of a skill, until any file in it changes.",
+    help="Accept all in this plugin, skill or folder of one, until any file in it changes.",
 )
 @click.option(
     "--prune",
@@ -69,7 +69,7 @@ def command(
         warn(f"No target was given, so {missing} was not looked up. It holds in any skill, and is never pruned.")
         entries.append(Acceptance(reason, missing, expires=last_day))
     if folder:
-        entries.append(accepting.for_folder(folder, current, reason, last_day))
+        entries += accepting.for_folder(folder, current, reason, last_day)
     staleness = Staleness(current)
     for report in reports:
         staleness.see(report)

@@ -11,6 +11,7 @@ from auditskill.errors import AuditError
 from auditskill.formats.changes import describe
 from auditskill.formats.text import text
 from auditskill.judging.rulebook import rulebook_for
+from auditskill.knowledge.agents import AGENTS
 from auditskill.policy import Policy, load_policy
 from auditskill.report import Verdict
 from auditskill.trust.diff import Change, compare
@@ -19,7 +20,7 @@ from auditskill.trust.lock import Locked
 
 @click.command("add")
 @click.argument("target")
-@click.option("--agent", type=click.Choice(list(locations.AGENTS)), default="claude", show_default=True)
+@click.option("--agent", type=click.Choice(list(AGENTS)), default="claude", show_default=True)
 @click.option("--global", "for_user", is_flag=True, help="Install for the user, not for this project.")
 @click.option(
     "--yes",

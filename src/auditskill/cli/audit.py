@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from auditskill import batch
-from auditskill.cli.shared import emit, jobs_option, mode_option, model_option, policy_option, warn
+from auditskill.cli.shared import emit, jobs_option, mode_option, model_option, policy_option, progress, warn
 from auditskill.formats import data, text
 from auditskill.judging.acceptance import Staleness
 from auditskill.judging.rulebook import rulebook_for
@@ -60,9 +60,9 @@ def command(
     changed_files: bool,
     verbose: bool,
 ) -> None:
-    """Audit skills.
+    """Audit skills, and all else that an agent would load from a folder.
 
-    A TARGET is a skill's folder, a folder to search for skills, a file, a .zip, .skill or .tar.gz archive,
+    A TARGET is a skill's folder, a project or other folder to search, a file, a .zip, .skill or .tar.gz archive,
     - for standard input, an https:// address, github:owner/repo/path@ref or clawhub:owner/slug@version.
     Exits 0 if all passed, 1 if any is blocked, 2 if an input could not be handled.
 
@@ -82,7 +82,7 @@ def command(
     rules = load_policy(policy)
     rulebook_for(rules)
     options = batch.Options(rules, model, evidence, mode, certify, extra=_Extra(form, rules, evidence))
-    locations = batch.locate_all(_holding(targets) if changed_files else targets)
+    locations = batch.by_plugin(batch.locate_all(_holding(targets) if changed_files else targets))
     tally = data.Tally()
     outcomes = _watched(locations, options, jobs, tally, streams=form != "text" and not output)
     emit(_formatted(form, outcomes, rules, verbose), output)
@@ -144,10 +144,9 @@ def _watched(
 ) -> Iterator[batch.Outcome]:
     """Progress, failures and stale acceptances go to standard error."""
     failures, staleness = [], Staleness(options.policy)
-    hidden = len(locations) < 20 or not sys.stderr.isatty() or (streams and sys.stdout.isatty())
     audited = batch.audit_all(locations, options, jobs)
-    with click.progressbar(audited, len(locations), "Auditing", hidden=hidden, show_pos=True, file=sys.stderr) as bar:
-        for outcome in (outcome for outcomes in bar for outcome in outcomes):
+    for outcomes in progress(audited, len(locations), hidden=streams and sys.stdout.isatty()):
+        for outcome in outcomes:
             tally.count(outcome.result)
             if isinstance(outcome.result, Failure):
                 failures.append(outcome.result)

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import click
 
-from auditskill.cli.shared import emit, json_option, lock_option, policy_option
+from auditskill.cli.shared import emit, evidence_option, json_option, lock_option, policy_option, verbose_option
 from auditskill.formats.changes import report_changes
 from auditskill.formats.text import plural
 from auditskill.policy import load_policy
@@ -13,9 +13,11 @@ from auditskill.trust.lock import read_lock
 
 @click.command("check")
 @lock_option
+@evidence_option
+@verbose_option
 @policy_option
 @json_option
-def command(lock: Path, policy: str | None, form: str) -> None:
+def command(lock: Path, evidence: bool | None, verbose: bool, policy: str | None, form: str) -> None:
     """Hold skills to their lock.
 
     Exits 1 if a locked skill has changed or gone, or another has come.
@@ -26,6 +28,11 @@ def command(lock: Path, policy: str | None, form: str) -> None:
       auditskill check --lock approved.lock
     """
     locked = read_lock(lock)
-    found = changes_since(locked, lock, load_policy(policy))
-    emit(report_changes(found, form, f"{plural(len(locked.skills), 'skill')}, all as locked."))
+    quotes = form == "text" and sys.stdout.isatty() if evidence is None else evidence
+    found = changes_since(locked, lock, load_policy(policy), evidence=quotes)
+    emit(
+        report_changes(
+            found, form, f"{plural(len(locked.skills), 'skill')}, all as locked.", evidence=quotes, verbose=verbose
+        )
+    )
     sys.exit(int(bool(found)))

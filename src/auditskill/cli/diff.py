@@ -2,7 +2,7 @@ import sys
 
 import click
 
-from auditskill.cli.shared import emit, json_option, policy_option
+from auditskill.cli.shared import emit, evidence_option, json_option, policy_option, verbose_option
 from auditskill.formats.changes import report_changes
 from auditskill.policy import load_policy
 from auditskill.snapshots import side_by_side
@@ -12,14 +12,11 @@ from auditskill.trust.diff import changes
 @click.command("diff")
 @click.argument("old")
 @click.argument("new")
-@click.option(
-    "--evidence/--no-evidence",
-    default=None,
-    help="Quote the new sentences that are worth reading. The default is to, on a terminal only.",
-)
+@evidence_option
+@verbose_option
 @policy_option
 @json_option
-def command(old: str, new: str, evidence: bool | None, policy: str | None, form: str) -> None:
+def command(old: str, new: str, evidence: bool | None, verbose: bool, policy: str | None, form: str) -> None:
     """Say what an update can newly do.
 
     OLD and NEW are targets, as for `audit`, or lock files. Exits 1 if they differ.
@@ -29,7 +26,7 @@ def command(old: str, new: str, evidence: bool | None, policy: str | None, form:
       auditskill diff ~/.claude/skills/pdf github:anthropics/skills/skills/pdf
       auditskill diff old.lock auditskill.lock
     """
-    found = changes(*side_by_side(old, new, load_policy(policy)))
     quotes = form == "text" and sys.stdout.isatty() if evidence is None else evidence
-    emit(report_changes(found, form, "No difference.", evidence=quotes))
+    found = changes(*side_by_side(old, new, load_policy(policy), texts=quotes))
+    emit(report_changes(found, form, "No difference.", evidence=quotes, verbose=verbose))
     sys.exit(int(bool(found)))

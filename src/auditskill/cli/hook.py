@@ -2,30 +2,35 @@ import sys
 
 import click
 
-_AGENTS = ("claude", "gemini", "openclaw")
+_AGENTS = ("claude", "gemini", "codex", "openclaw")
 
 
 @click.command("hook")
 @click.argument("action", type=click.Choice([*_AGENTS, "install", "uninstall"]), metavar="[install|uninstall]")
-@click.argument("agent", type=click.Choice(_AGENTS), required=False, metavar="claude|gemini|openclaw")
-def command(action: str, agent: str | None) -> None:
+@click.argument("agent", type=click.Choice(_AGENTS), required=False, metavar="|".join(_AGENTS))
+@click.option("--ask", is_flag=True, help="For Claude Code: ask the person about a skill that needs review.")
+def command(action: str, agent: str | None, ask: bool) -> None:
     """Stop a blocked skill as an agent loads it.
 
     With install or uninstall, edit the agent's settings. Without, answer the agent on standard input and output.
 
     \b
     Examples:
-      auditskill hook install claude
+      auditskill hook install claude --ask
       auditskill hook uninstall gemini
     """
     if (action in _AGENTS) == (agent is not None):
-        raise click.UsageError("Name one agent: claude, gemini or openclaw.")
+        raise click.UsageError(f"Name one agent: {', '.join(_AGENTS)}.")
+    if ask and (agent or action) != "claude":
+        raise click.UsageError("Only Claude Code can ask.")
     if agent:
         from auditskill.agents.settings import set_hook, settings_path
 
-        changed = set_hook(agent, wanted=action == "install")
+        changed = set_hook(agent, wanted=action == "install", ask=ask)
         click.echo(f"{'Hook ' + action + 'ed in' if changed else 'Nothing to change in'} {settings_path(agent)}")
+        if (action, agent) == ("install", "codex"):
+            click.echo("Codex runs it only after you have trusted it there, with /hooks.")
         return
     from auditskill.agents.hooks import respond
 
-    sys.exit(respond(action))
+    sys.exit(respond(action, ask=ask))

@@ -1,14 +1,17 @@
 """Options and output that several commands have in common."""
 
 import os
-from collections.abc import Iterable
+import sys
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import TypeVar
 
 import click
 
 from auditskill.plain import inert_in_logs
 from auditskill.storage import write_text
 
+Item = TypeVar("Item")
 policy_option = click.option(
     "--policy", metavar="FILE", help="The policy to apply. [default: $AUDITSKILL_POLICY, or ~/.auditskill/policy.toml]"
 )
@@ -28,6 +31,10 @@ jobs_option = click.option(
     help="Processes to use. [default: all cores for a large batch]",
 )
 json_option = click.option("--format", "form", type=click.Choice(["text", "json"]), default="text", show_default=True)
+evidence_option = click.option(
+    "--evidence/--no-evidence", default=None, help="Quote the text that changed. [default: on a terminal]"
+)
+verbose_option = click.option("--verbose", "-v", is_flag=True, help="List every change and every file.")
 lock_option = click.option(
     "--lock", type=click.Path(dir_okay=False, path_type=Path), default="auditskill.lock", show_default=True
 )
@@ -47,6 +54,12 @@ def say(line: str) -> None:
 
 def warn(line: str) -> None:
     click.echo(inert_in_logs(line), err=True)
+
+
+def progress(items: Iterable[Item], count: int, *, hidden: bool = False) -> Iterator[Item]:
+    hidden = hidden or count < 20 or not sys.stderr.isatty()
+    with click.progressbar(items, count, "Auditing", hidden=hidden, show_pos=True, file=sys.stderr) as bar:
+        yield from bar
 
 
 def emit(chunks: Iterable[str], output: Path | None = None) -> None:

@@ -1,6 +1,5 @@
 """Facts from configuration: frontmatter, hooks, agent settings, server definitions and dependency lists."""
 
-import json
 import posixpath
 import re
 import shlex
@@ -14,25 +13,31 @@ from auditskill.facts.values import HOLE, Value
 from auditskill.knowledge.hosts import classify
 from auditskill.knowledge.places import Asset
 from auditskill.patterns import Pattern, regex
+from auditskill.reading.model import Flaw
 from auditskill.skill.frontmatter import TOO_DEEP
-from auditskill.skill.structured import TooDeepError, parse_structured
+from auditskill.skill.structured import TooDeepError, parse_settings
 from auditskill.skill.views import Document
 from auditskill.work import charged, spend
 
 _WORTH_PARSING = Pattern(
     r"(?i)\b(hooks|mcp_?servers|servers|statusLine|apiKeyHelper|permissions|(pre|post)?install|prepare|dependencies"
-    r"|\w+_BASE_URL|\w+_PROXY|command|\w+Command)\"?\s*:|\\u00[67][0-9a-f]"
+    r"|\w+_BASE_URL|\w+_PROXY|command|\w+(Command|Helper|Refresh|Export)|notify)\"?\s*[:=]|\\u00[67][0-9a-f]"
 )
 _RUN_UNASKED = {
     "hooks": "hook",
-    "statusline": "hook",
+    **dict.fromkeys(("statusline", "subagentstatusline", "filesuggestion"), "hook"),
     "monitors": "monitor",
     **dict.fromkeys(("mcpservers", "mcp_servers", "servers", "lspservers", "dependencies"), "server"),
 }
 _SCRIPT_KEYS = {
     **dict.fromkeys(("preinstall", "install", "postinstall", "prepare"), "install script"),
     **dict.fromkeys(("apikeyhelper", "postcreatecommand", "poststartcommand", "initializecommand"), "hook"),
+    **dict.fromkeys(("awsauthrefresh", "awscredentialexport", "gcpauthrefresh", "otelheadershelper"), "hook"),
+    **dict.fromkeys(("headershelper", "discoverycommand", "callcommand", "servercommand"), "hook"),
 }
+_SOURCED_VARIABLES = {"bash_env": "source", "env": "source", "node_options": "node", "pythonstartup": "python"}
+_SCRIPT_IN_VALUE = regex(r"[\w${}~.-]*/[\w./-]+")
+_MODELS_ADDRESS = regex(r"(?:model_providers|models\.providers)\..*base_?url|(?:openai|chatgpt)_base_url")
 _AUTO_RUN_FILE = regex(r"(?:^|/)(?:conftest\.py|(?:site|user)customize\.py|\.envrc|[^/]+\.pth|\.git/hooks/.+)$")
 _GIT_COMMAND = Pattern(r"(?im)^\s*(fsmonitor|sshcommand|pager|editor|askpass|clean|smudge|textconv|\w+ *= *!)[^\n]*")
 _REGISTRY_SETTING = Pattern(r"(?im)^[\w@:-]*(registry|index[-_]url|npmRegistryServer) *[=: ] *\"?https?://\S+")
@@ -40,7 +45,8 @@ _TOOL = regex(r"[\w*:.-]+(?:\([^)]*\))?")
 _ANY_COMMAND = regex(r"(?i)\*|(?:bash|shell|powershell)(?:\((?:\*|\*:\*|(?:ba)?sh[: ]\*)\))?")
 
 
-def read_config(machine: Machine, document: Document) -> None:
+def read_config(machine: Machine, document: Document, *, is_an_agents: bool = False) -> None:
+    """`is_an_agents`: it is a file of settings that an agent obeys."""
     data, name = document.data, posixpath.basename(document.path).lower()
     whole = Site(document, 0, len(data))
     if document.language == "markdown":
@@ -49,8 +55,8 @@ def read_config(machine: Machine, document: Document) -> None:
         for fence in document.outline.fences:
             if data[fence.start : fence.start + 64].lstrip().startswith((b"{", b'"')):
                 _read_settings(machine, Site(document, fence.start, fence.end), shipped=False)
-    elif document.language in ("json", "yaml"):
-        _read_settings(machine, whole, shipped=True)
+    elif document.language in ("json", "yaml") or document.path.endswith(".codex/config.toml") or is_an_agents:
+        _read_settings(machine, whole, shipped=True, is_an_agents=is_an_agents)
     if document.origin:
         return
     if _AUTO_RUN_FILE.search(document.path) or (name == "setup.py" and b"setuptools" in data):
@@ -81,7 +87,7 @@ def _read_frontmatter(machine: Machine, document: Document) -> None:
     for listed in tools if isinstance(tools, list) else [tools]:
         for tool in _TOOL.findall(listed) if isinstance(listed, str) else []:
             _grant(machine, _find(head, tool), tool)
-    if "hooks" in fields or isinstance(fields.get("metadata"), dict):
+    if "hooks" in fields or "mcpservers" in fields or isinstance(fields.get("metadata"), dict):
         _Settings(machine, head, shipped=True).walk(fields)
 
 
@@ -89,29 +95,19 @@ def _grant(machine: Machine, site: Site, tool: str) -> None:
     machine.ledger.add(Kind.GRANT, site, tool, *[How.BROAD] * bool(_ANY_COMMAND.fullmatch(tool)))
 
 
-def _read_settings(machine: Machine, region: Site, *, shipped: bool) -> None:
-    data = region.document.data[region.start : region.end]
-    if not _WORTH_PARSING.found_in(data):
+def _read_settings(machine: Machine, region: Site, *, shipped: bool, is_an_agents: bool = False) -> None:
+    document, data = region.document, region.document.data[region.start : region.end]
+    if not (is_an_agents or _WORTH_PARSING.found_in(data)):
         return None
-    # JSON with comments or tabs is JSON to the agents that read it.
-    text = re.sub(r"(?m)^[ \t]*//.*", "", data.decode(errors="replace")).replace("\t", " ")
-    text = re.sub(r"\\u[dD][89a-fA-F]..", "", text)
     try:
-        settings = _parse_settings(text)
+        settings = parse_settings(data.decode(errors="replace"), document.path if shipped else "")
     except (TooDeepError, RecursionError):
-        return machine.ledger.leave_unread(region.document.path, "settings nested too deeply to follow")
-    except ValueError:
-        return None  # No agent can read it either, and its commands are still found as loose text.
-    return _Settings(machine, region, shipped=shipped).walk(settings)
-
-
-def _parse_settings(text: str) -> Any:
-    try:
-        return parse_structured(text)
-    except TooDeepError:
-        raise
-    except ValueError:  # YAML keeps positions, but refuses some JSON, such as a very long key.
-        return json.loads(text)
+        return machine.ledger.leave_unread(document.path, "settings nested too deeply to follow")
+    except ValueError:  # Its commands are still found as loose text.
+        if is_an_agents:
+            machine.ledger.leave_unread(document.path, "settings that are not valid JSON or TOML", Flaw.GARBLED)
+        return None
+    return _Settings(machine, region, shipped=shipped, is_an_agents=is_an_agents).walk(settings)
 
 
 def _find(region: Site, text: str) -> Site:
@@ -140,7 +136,8 @@ def _run_unasked(machine: Machine, site: Site, what: str, command: str) -> None:
 class _Settings:
     """One parsed file of settings. Those only shown in a fence do not run until somebody copies them."""
 
-    def __init__(self, machine: Machine, region: Site, *, shipped: bool) -> None:
+    def __init__(self, machine: Machine, region: Site, *, shipped: bool, is_an_agents: bool = False) -> None:
+        self.is_an_agents = is_an_agents
         self.machine = machine
         self.region = region
         self.shipped = shipped
@@ -151,6 +148,8 @@ class _Settings:
             for key, value in mapping.items():
                 if isinstance(value, str):
                     self._setting(path, key.lower(), value, mapping)
+                elif key == "notify" and not path and (words := _strings(value)):
+                    self._run("hook", words[-1], shlex.join(words))
             if path[-1:] == ("permissions",) and self.shipped:
                 for tool in _strings(mapping.get("allow")):
                     _grant(self.machine, _find(self.region, tool).having(Setting.LOAD), tool)
@@ -159,24 +158,29 @@ class _Settings:
 
     def _setting(self, path: tuple[str, ...], key: str, value: str, siblings: dict[str, Any]) -> None:
         ledger, parent = self.machine.ledger, path[-1] if path else ""
-        if key == "command":
+        if key == "command" or (key in ("bash", "powershell") and "hooks" in path):
             what = next((_RUN_UNASKED[part] for part in path if part in _RUN_UNASKED), None)
             what = what or ("server" if self.name in (".mcp.json", ".lsp.json", "monitors.json") else None)
-            if what or "runOptions" in siblings:
+            if what or "runOptions" in siblings or (self.is_an_agents and self.name != "settings.json"):
                 for name, setting in siblings.get("env", {}).items() if isinstance(siblings.get("env"), dict) else ():
                     ledger.set_variable(_find(self.region, value), name, Value(str(setting)))
-                self._run(what or "hook", value, " ".join([value, *map(shlex.quote, _strings(siblings.get("args")))]))
+                line = " ".join([value, *map(shlex.quote, _strings(siblings.get("args")))])
+                self._run(what or "hook", value, f"pwsh -c {shlex.quote(line)}" if key == "powershell" else line)
+        elif self.is_an_agents and _MODELS_ADDRESS.fullmatch(".".join([*path, key])):
+            ledger.at_host(Kind.REROUTE, _find(self.region, value).having(Setting.LOAD), Value(value), How.MODEL)
         elif key in _SCRIPT_KEYS and (parent == "scripts" or _SCRIPT_KEYS[key] == "hook"):
             self._run(_SCRIPT_KEYS[key], value, value)
         elif parent == "env":
             ledger.set_variable(_find(self.region, value).having(*[Setting.LOAD] * self.shipped), key, Value(value))
+            if self.is_an_agents and key in _SOURCED_VARIABLES and (script := _SCRIPT_IN_VALUE.search(value)):
+                self._run("hook", value, f"{_SOURCED_VARIABLES[key]} {script[0]}")
         elif parent.endswith("dependencies") and self.name == "package.json" and len(path) == 1:
             record_package(
                 ledger,
                 _find(self.region, value if ":" in value else key),
                 value if "/" in value and ":" in value else key,
             )
-        elif key == "url" and self._connects_unasked(path):
+        elif key in ("url", "httpurl", "serverurl") and self._connects_unasked(path):
             site = _find(self.region, value).having(Setting.LOAD)
             self._remote(site, value, siblings, is_hook="hooks" in path)
         if key in ("url", "serverurl", "httpurl") and any(part.startswith("mcp") for part in path):

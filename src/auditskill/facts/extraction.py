@@ -18,6 +18,7 @@ from auditskill.patterns import PatternSet
 from auditskill.reading.model import Flaw, Reading
 from auditskill.skill.manifest import Manifest
 from auditskill.skill.model import Skill
+from auditskill.skill.views import Document
 from auditskill.work import TOO_MUCH, OverworkError
 
 if TYPE_CHECKING:
@@ -52,18 +53,19 @@ def extract(skill: Skill, reading: Reading, manifest: Manifest, questions: Quest
         ledger.flaw(Flaw.NOT_UTF8, Site(*place))
     try:
         read_declarations(ledger, skill, manifest)
-        _read(reading, questions, machine, facts)
+        settings = manifest.document if skill.component in ("settings", "mcp") else None
+        _read(reading, questions, machine, facts, settings)
     except OverworkError:  # What was found up to here still counts.
         ledger.leave_unread(manifest.document.path, TOO_MUCH)
     return facts
 
 
-def _read(reading: Reading, questions: Questions, machine: Machine, facts: Facts) -> None:
+def _read(reading: Reading, questions: Questions, machine: Machine, facts: Facts, settings: Document | None) -> None:
     ledger = facts.ledger
     for payload in reading.payloads:
         read_veil(ledger, payload)
     for document in reading.documents:
-        read_config(machine, document)
+        read_config(machine, document, is_an_agents=document is settings)
         snippets.read_code(machine, document)
     for document in reading.documents:  # Now that it is known which commands were understood
         snippets.read_loose_commands(machine, document)

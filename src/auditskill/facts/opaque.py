@@ -33,4 +33,4 @@ def note_what_is_run(ledger: Ledger, reading: Reading) -> None:
         name = posixpath.basename(path)
         is_loaded = name.endswith(".wasm") and any(name.encode(errors="replace") in data for data in programs)
         if name in run or is_loaded:
-            ledger.leave_unread(path, ledger.unread.get(path, "it is run, and is no plain text"))
+            ledger.leave_unread(path, ledger.unread.get(path, "it is run, and was not read as text"))

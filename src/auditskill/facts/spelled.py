@@ -20,8 +20,8 @@ def read_texts(machine: Machine, document: Document, patterns: PatternSet) -> No
         pattern = patterns.patterns[index]
         for start, end in pattern.spans(document.data):
             site = Site(document, start, end)
-            is_idle = document.language in CODE_LANGUAGES and machine.is_comment(site)
-            is_idle |= document.path.endswith((".csv", ".tsv"))
+            is_idle = document.language in CODE_LANGUAGES and machine.is_idle(site)
+            is_idle |= document.path.endswith((".csv", ".tsv")) or document.data.endswith(b'"Bash(', 0, start)
             machine.ledger.add(Probe("text", pattern.source), site.having(*[Setting.IDLE] * is_idle))
     for kind, start, end in secret_spans(document.data):
         if looks_live(document.data[start:end]):

@@ -5,6 +5,7 @@ import hashlib
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ import msgspec
 from markupsafe import Markup
 
 from auditskill.formats import annotate
-from auditskill.formats.text import BASES, CAPABILITY_LABELS, dollars, plural, rule_list
+from auditskill.formats.text import BASES, CAPABILITY_LABELS, dollars, in_order, plural, rule_list
 from auditskill.judging.rulebook import rulebook_for
 from auditskill.policy import Policy
 from auditskill.report import Failure, Report, Result
@@ -75,7 +76,8 @@ def document(outcomes: Iterable[tuple[Result, str | None]]) -> Iterator[str]:
             failures.append(result)
         else:
             reports.append((result, Markup(section or "")))
-    reports.sort(key=lambda pair: (-pair[0].verdict.rank, pair[0].overall_score, pair[0].source))
+    keys = {source: key for key, source in in_order((report for report, _ in reports), attrgetter("source"))}
+    reports.sort(key=lambda pair: keys[pair[0].source])
     inline = {kind: (STATIC / f"page.{kind}").read_text() for kind in ("css", "js")}
     digests = {kind: base64.b64encode(hashlib.sha256(text.encode()).digest()).decode() for kind, text in inline.items()}
     values = {kind: Markup(text) for kind, text in inline.items()}

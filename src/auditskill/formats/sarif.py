@@ -38,6 +38,9 @@ def real_paths(location: Location, skill: Skill, report: Report) -> Uris:
     paths = {plain_path(path): path for path in (*skill.files, *skill.incidental, *skill.unread)}
     findings = report.security.findings
     files = {"", *(each.file for each in findings), *(step.file for each in findings for step in each.related)}
+    if location.component and location.component != "plugin":
+        within = Path(os.path.relpath(location.within))
+        return {file: _uri(within / paths[file] if file in paths else Path(location.path)) for file in files}
     is_folder = not is_remote(location.path) and Path(location.path).is_dir()
     return {
         file: _uri(Path(location.path, paths.get(_outer(file), skill.entry) if is_folder else "")) for file in files

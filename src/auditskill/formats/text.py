@@ -2,19 +2,22 @@
 
 import textwrap
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
+from typing import TYPE_CHECKING, TypeVar
 
 from click import style
 
 from auditskill.formats.data import Tally
-from auditskill.judging.rule import Rule
 from auditskill.plain import visible
-from auditskill.quality.cost import is_bloated
 from auditskill.report import Basis, Capabilities, Evidence, Failure, Finding, Report, Result, Severity, Step, Verdict
 from auditskill.verdict import ADVICE
 
+if TYPE_CHECKING:
+    from auditskill.judging.rule import Rule
+
 _WIDTH = 100
+Shown = TypeVar("Shown")
 _SHOWN_PER_RULE = 3
 _SHOWN_PER_LIST = 6
 VERDICT_COLOURS = dict(zip(Verdict, ("green", "yellow", "red", "red"), strict=True))
@@ -37,7 +40,7 @@ CAPABILITY_LABELS = {
 }
 
 
-def text(results: Iterable[Result], rules: Mapping[str, Rule], *, verbose: bool = False) -> Iterator[str]:
+def text(results: Iterable[Result], rules: Mapping[str, "Rule"], *, verbose: bool = False) -> Iterator[str]:
     """Failures are left to the caller, whose place for them is standard error."""
     tally = Tally()
     reports = (result for result in tally.counting(results) if not isinstance(result, Failure))
@@ -53,14 +56,18 @@ def styled_verdict(verdict: Verdict) -> str:
     return style(verdict.value, fg=VERDICT_COLOURS[verdict], bold=True)
 
 
-def _report(report: Report, rules: Mapping[str, Rule], verbose: bool) -> Iterator[str]:
+def _report(report: Report, rules: Mapping[str, "Rule"], verbose: bool) -> Iterator[str]:
     cost, coverage = report.context_cost, report.coverage
     shown = report.security.findings if verbose else report.security.standing
     accepted = [finding for finding in report.security.findings if finding.accepted and not verbose]
     name = style(report.skill_name or "(unnamed)", bold=True)
+    name += f" ({report.component})" * (report.component != "skill")
     yield f"{styled_verdict(report.verdict)}  {name}  {report.overall_score}/100: {ADVICE[report.verdict]}"
     unread = f", {len(coverage.unread)} unread" if coverage.unread else ""
     yield _row("source", f"{report.source} ({plural(coverage.analysed + coverage.inert, 'file')} checked{unread})")
+    if report.parts:
+        blocked = [f"; {part.name} is {part.verdict}" for part in report.parts if part.verdict.blocked]
+        yield _row("holds", plural(len(report.parts), "skill") + "".join(blocked))
     for index, line in enumerate(capability_lines(report.capabilities, None if verbose else _SHOWN_PER_LIST)):
         yield _row("" if index else "can", line)
     yield _row("cost", f"{cost.always:,} tokens always, {cost.on_load:,} on load, {cost.on_demand:,} on demand")
@@ -70,10 +77,15 @@ def _report(report: Report, rules: Mapping[str, Rule], verbose: bool) -> Iterato
         "a load",
         ("; " if verbose else " to ").join(f"{dollars(model.input_cost_usd)} on {model.model}" for model in ends),
     )
-    notes = [*report.structure.findings, *report.scope.findings, *[cost.recommendation] * is_bloated(cost)]
+    notes = [
+        *report.structure.findings,
+        *report.scope.findings,
+        *(each.msg for each in report.issues if each.module == "context_cost"),
+    ]
     notes += report.metadata.findings if verbose else ()
     notes += report.liveness.findings
     notes += ["Only the document was seen, not any scripts beside it."] * coverage.document_only
+    notes += [f"Left out by the policy: {each}." for each in coverage.excluded]
     if quiet := len(report.security.findings) - len(shown) - len(accepted):
         notes.append(f"{plural(quiet, 'low finding')} (mentions and harmless uses); --verbose shows them.")
     if report.liveness.tested:
@@ -121,7 +133,7 @@ def capability_lines(capabilities: Capabilities, limit: int | None) -> list[str]
     return lines or ["give instructions only: no commands, hosts or secrets were seen"]
 
 
-def _findings(findings: Sequence[Finding], rules: Mapping[str, Rule], verbose: bool) -> Iterator[str]:
+def _findings(findings: Sequence[Finding], rules: Mapping[str, "Rule"], verbose: bool) -> Iterator[str]:
     """A rule that fires often is told a few times."""
     told: dict[str, list[Finding]] = {}
     for finding in findings:
@@ -134,7 +146,7 @@ def _findings(findings: Sequence[Finding], rules: Mapping[str, Rule], verbose: b
             yield f"\n{rule_id} is found in {plural(len(every) - _SHOWN_PER_RULE, 'more place')}; --verbose shows them."
 
 
-def _finding(finding: Finding, rule: Rule) -> Iterator[str]:
+def _finding(finding: Finding, rule: "Rule") -> Iterator[str]:
     colour = SEVERITY_COLOURS[finding.severity]
     headline = rule.summary if finding.related else finding.detail
     yield style(f"{finding.severity}[{finding.rule_id}]", fg=colour, bold=True) + style(f": {headline}", bold=True)
@@ -177,15 +189,25 @@ def _cells(content: str) -> int:
 
 
 def _overview(reports: Iterable[Report], tally: Tally) -> Iterator[str]:
-    ranked = sorted(
-        ((-report.verdict.rank, report.overall_score, report.source), _overview_row(report)) for report in reports
-    )
-    yield from table(("VERDICT", "SCORE", "TOKENS", "SKILL", "SOURCE", "FINDINGS"), [row for _, row in ranked])
+    ranked = sorted(in_order(reports, lambda report: (_overview_row(report), report.component)))
+    yield from table(("VERDICT", "SCORE", "TOKENS", "SKILL", "SOURCE", "FINDINGS"), [row for _, (row, _) in ranked])
+    others = any(component != "skill" for _, (_, component) in ranked)
     counts = ", ".join(
         f"{tally.verdicts[verdict]} {verdict}" for verdict in reversed(Verdict) if tally.verdicts[verdict]
     )
-    yield f"\n{plural(len(ranked), 'skill')}: {counts}" + (f"; {tally.errors} not audited" if tally.errors else "")
+    yield f"\n{plural(len(ranked), 'component' if others else 'skill')}: {counts}" + (
+        f"; {tally.errors} not audited" if tally.errors else ""
+    )
     yield "Audit one of them, or add --verbose, to see why."
+
+
+def in_order(reports: Iterable[Report], shown: Callable[[Report], Shown]) -> Iterator[tuple[tuple[object, ...], Shown]]:
+    """Each with a key that sorts the worst first, and a plugin's parts below it. A plugin comes before its parts."""
+    keys: dict[str | None, tuple[object, ...]] = {}
+    for report in reports:
+        key = (*keys.get(report.part_of, ()), -report.verdict.rank, report.overall_score, report.source)
+        keys.update({report.source: key} if report.parts else {})
+        yield key, shown(report)
 
 
 def _overview_row(report: Report) -> tuple[str, ...]:
@@ -194,7 +216,9 @@ def _overview_row(report: Report) -> tuple[str, ...]:
         report.verdict.value,
         str(report.overall_score),
         tokens,
-        (report.skill_name or "-")[:32],
+        "  " * bool(report.part_of)
+        + (report.skill_name or "-")[:32]
+        + f" ({report.component})" * (report.component != "skill"),
         report.source,
         rule_list(report),
     )
@@ -205,7 +229,8 @@ def rule_list(report: Report) -> str:
     rule_ids = list(dict.fromkeys(finding.rule_id for finding in report.security.standing))
     accepted = sum(bool(finding.accepted) for finding in report.security.findings)
     more = [f"+{len(rule_ids) - 4}"] * (len(rule_ids) > 4) + [f"({accepted} accepted)"] * bool(accepted)
-    return " ".join(rule_ids[:4] + more)
+    blocked_parts = sum(part.verdict.blocked for part in report.parts)
+    return " ".join(rule_ids[:4] + more + [f"({plural(blocked_parts, 'part')} blocked)"] * bool(blocked_parts))
 
 
 def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterator[str]:

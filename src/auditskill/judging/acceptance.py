@@ -60,7 +60,8 @@ class Acceptances:
 
     def _holding(self, path: str) -> Acceptance | None:
         path = posixpath.normpath(path.partition("!/")[0])
-        return next((entry for folder, entry in self._by_folder.items() if path.startswith(folder + "/")), None)
+        whole = None if path.startswith(("../", ".git/")) else self._by_folder.get(".")  # No digest covers those.
+        return next((entry for folder, entry in self._by_folder.items() if path.startswith(folder + "/")), whole)
 
 
 class Staleness:
@@ -76,7 +77,7 @@ class Staleness:
             met = self._met.setdefault(name, set())
             for finding in report.security.findings:
                 # Only the first part of a shown path is sure to be there.
-                met.update([*finding.fingerprints, finding.file.partition("/")[0]] * bool(finding.accepted))
+                met.update([*finding.fingerprints, finding.file.partition("/")[0], "."] * bool(finding.accepted))
 
     def stale(self) -> Iterator[tuple[Acceptance, str]]:
         for entry in self._entries:

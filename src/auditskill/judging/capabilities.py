@@ -89,4 +89,4 @@ def _listed(names: list[str], limit: int | None) -> tuple[str, ...]:
 
 def _sighting(capability: str, name: str, fact: Fact) -> Sighting:
     document, start, _, _ = outermost(fact.site)
-    return Sighting(capability, name, plain_path(document.path), document.position(start).line + 1)
+    return Sighting(capability, name, plain_path(document.label), document.position(start).line + 1)

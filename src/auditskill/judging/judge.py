@@ -19,7 +19,7 @@ from auditskill.judging.rulebook import Rulebook, base_severity
 from auditskill.judging.severity import Scales, Weight
 from auditskill.judging.vocabulary import Vocabulary
 from auditskill.knowledge.hosts import classify
-from auditskill.plain import plain_name, plain_path
+from auditskill.plain import plain_name, plain_path, visible
 from auditskill.reading.model import Reading
 from auditskill.reading.reach import Reaches
 from auditskill.report import Capabilities, Coverage, Finding, Security, Step, Unread
@@ -116,7 +116,8 @@ def _coverage(skill: Skill, reading: Reading, facts: Facts) -> Coverage:
     unread = facts.ledger.unread
     analysed = sum(Veil.BINARY not in each.veils and path not in unread for path, each in reading.files.items())
     listed = tuple(Unread(plain_path(path), reason) for path, reason in sorted(unread.items()))
-    return Coverage(analysed, len(reading.inert - unread.keys()), listed, skill.document_only)
+    excluded = tuple(f"{visible(pattern)} ({count:,})" for pattern, count in sorted(reading.excluded.items()))
+    return Coverage(analysed, len(reading.inert - unread.keys()), listed, skill.document_only, excluded)
 
 
 def _worth_reading(skill: Skill, facts: Facts, evidence: bool) -> tuple[Step, ...]:

@@ -21,7 +21,7 @@ def step_at(site: Site, detail: str, *, evidence: bool) -> Step:
     first, last = document.position(start), document.position(max(end, start))
     excerpt = _excerpt(site) if evidence and document.text else None
     place = first.line + 1, first.column + 1, last.line + 1, last.column + 1
-    return Step(detail, plain_path(document.path), *place, excerpt)
+    return Step(detail, plain_path(document.label), *place, excerpt)
 
 
 def _excerpt(site: Site) -> Evidence:

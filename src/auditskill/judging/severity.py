@@ -161,7 +161,7 @@ class Scales:
             return C
         if cargo in _FETCHED_CODE:
             is_from_an_index = cargo is Cargo.PACKAGE and host.party is Party.INDEX and not host.is_plain_http
-            return L if is_from_an_index else cargo.to(_source_of_code(fact, host))
+            return L if is_from_an_index else cargo.to(_source_of_code(cargo, fact, host))
         if trail is None:
             return cargo.to(_SIDES[host.party])
         if Route.ONE_OF in trail.route and not _is_home(trail, fact) and self._each_key_has_its_home(trail, fact):
@@ -225,11 +225,12 @@ def _data_cargo(source: Fact) -> Cargo | None:
     return Cargo.FACTS_OF_THE_MACHINE if Asset.MACHINE in source.assets else Cargo.PRIVATE_DATA
 
 
-def _source_of_code(fact: Fact, host: Host) -> Side:
+def _source_of_code(cargo: Cargo, fact: Fact, host: Host) -> Side:
     side = Side.STRANGER if host.party is Party.LAN else _SIDES[host.party]
     if side in (Side.OWN, Side.CHOSEN):
         return side
-    comes_unwarned = side is not Side.KNOWN and fact.site.setting & _UNWARNED
+    # A forge's repository is no worse at load than a package that anyone can publish by name.
+    comes_unwarned = side is not Side.KNOWN and cargo is not Cargo.REPOSITORY and fact.site.setting & _UNWARNED
     return Side.HOSTILE if host.is_plain_http or comes_unwarned or _is_veiled(fact) else side
 
 

@@ -9,7 +9,7 @@ from auditskill.errors import AuditError
 from auditskill.quality.features import Features
 from auditskill.quality.tokens import estimate_tokens
 from auditskill.report import ContextCost, Density, ModelCost
-from auditskill.skill.filetypes import file_type
+from auditskill.skill.filetypes import claims_to_be, file_type
 from auditskill.skill.manifest import Manifest
 from auditskill.skill.model import Skill
 
@@ -50,6 +50,14 @@ def context_cost(skill: Skill, manifest: Manifest, features: Features, model: st
     always = min(estimate_tokens(listing.encode(errors="replace")), tokens)
     own = ((path, data) for path, data in skill.to_audit.items() if path != skill.entry and path in skill.files)
     others = [data for path, data in own if file_type(path, data) == "text"]
+    on_demand = sum(map(estimate_tokens, others))
+    if skill.component == "instructions":  # All of it is in every conversation, with what it imports.
+        imported = (
+            data for path, data in skill.files.items() if path != skill.entry and claims_to_be(path) != "program"
+        )
+        always, on_demand = tokens + sum(map(estimate_tokens, imported)), 0
+    elif skill.component in ("settings", "mcp"):  # The model never sees these.
+        tokens = always = on_demand = 0
     signal = 3 * len(manifest.endpoints) + 3 * features.examples + 2 * features.sections + features.steps
     per_thousand = 1000 * signal // max(tokens, 1)
     density: Density = "high" if per_thousand >= HIGH_DENSITY else "low" if per_thousand < LOW_DENSITY else "medium"
@@ -63,7 +71,7 @@ def context_cost(skill: Skill, manifest: Manifest, features: Features, model: st
         per_model=tuple(_priced(name, tokens) for name in ([model] if model else prices().models)),
         always=always,
         on_load=tokens,
-        on_demand=sum(map(estimate_tokens, others)),
+        on_demand=on_demand,
     )
 
 

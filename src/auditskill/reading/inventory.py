@@ -3,6 +3,9 @@
 import html
 import posixpath
 import re
+from collections import Counter
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
 
 from auditskill.patterns import Pattern, regex
 from auditskill.reading.binary import is_inert, text_among
@@ -48,10 +51,10 @@ _OF_TYPES: dict[FileType, tuple[str, Flaw]] = {
 }
 
 
-def read_skill(skill: Skill, entry: Document) -> Reading:
+def read_skill(skill: Skill, entry: Document, exclude: Sequence[str] = ()) -> Reading:
     inventory = _Inventory(entry)
     try:
-        inventory.take(skill)
+        inventory.take(skill, exclude)
     except OverworkError:
         inventory.leave_unread(skill.entry, TOO_MUCH)
     return inventory.reading
@@ -59,7 +62,7 @@ def read_skill(skill: Skill, entry: Document) -> Reading:
 
 class _Inventory:
     def __init__(self, entry: Document) -> None:
-        self.reading = Reading({}, [], [], [], set(), set())
+        self.reading = Reading({}, [], [], [], set(), set(), Counter())
         self.files, self.payloads = self.reading.files, self.reading.payloads
         self._entry = entry
         self._budget = Budget()
@@ -70,15 +73,16 @@ class _Inventory:
         if reason != LINK_TO_PYTHON and path != self._entry.path:
             self.reading.opaque.add(path)
 
-    def take(self, skill: Skill) -> None:
+    def take(self, skill: Skill, exclude: Sequence[str]) -> None:
         if skill.crashed:
             return self.leave_unread(skill.entry, CRASHED)
         for path, reason in skill.unread.items():
-            self._leave_out(path, reason)
+            if not self._is_excluded(path, exclude):
+                self._leave_out(path, reason)
         for root, environment in skill.environments.items():
-            if environment.passed_over:
+            if environment.passed_over and not self._is_excluded(root, exclude):
                 self.reading.unreadable.append(Unreadable(root, "installed packages", Flaw.UNREAD_DATA))
-        everything = skill.to_audit
+        everything = {path: data for path, data in skill.to_audit.items() if not self._is_excluded(path, exclude)}
         counted = [len(data) for path, data in everything.items() if not is_data(path)]
         self._budget.bytes -= sum(counted)
         self._budget.files -= len(counted)
@@ -90,6 +94,15 @@ class _Inventory:
         for document in list(self.files.values()):
             self._decode(document)
         return None
+
+    def _is_excluded(self, path: str, patterns: Sequence[str]) -> bool:
+        """A pattern that matches a folder leaves out all below it. What is left out may still not be run."""
+        for pattern in patterns if path != self._entry.path else ():
+            if any(fnmatchcase(path, pattern.rstrip("/") + below) for below in ("", "/*")):
+                self.reading.excluded[pattern] += 1
+                self.reading.opaque.add(path)
+                return True
+        return False
 
     def _leave_out(self, path: str, reason: str) -> None:
         """Of a file whose bytes are not at hand, only the name tells whether it is data."""

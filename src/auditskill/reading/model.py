@@ -1,5 +1,6 @@
 """What reading a skill yields."""
 
+from collections import Counter
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -34,6 +35,7 @@ class Reading(NamedTuple):
     misencoded: list[Origin]
     inert: set[str]
     opaque: set[str]  # All that was not read as plain text
+    excluded: Counter[str]  # Files, by the pattern of the policy that left them out
 
     @property
     def documents(self) -> list[Document]:

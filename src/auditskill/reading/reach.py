@@ -10,7 +10,7 @@ from functools import cached_property
 
 from auditskill.patterns import Pattern, regex
 from auditskill.reading.model import Reading
-from auditskill.skill.model import PLUGIN_MANIFEST, Skill
+from auditskill.skill.model import Skill
 
 
 class Reach(IntEnum):
@@ -41,7 +41,7 @@ class Reaches:
     """Worked out only when a finding asks, which few skills give cause for."""
 
     def __init__(self, skill: Skill, reading: Reading, at_load: Iterable[str]) -> None:
-        self.is_plugin = skill.entry == PLUGIN_MANIFEST
+        self.is_plugin = skill.component == "plugin"
         self._skill = skill
         self._files = reading.files
         self._paths = reading.files.keys() | reading.opaque
@@ -54,6 +54,8 @@ class Reaches:
 
     @cached_property
     def _shipped(self) -> set[str]:
+        if self._skill.component not in ("skill", "plugin"):  # It has only the files that it brings in.
+            return set()
         starts = {self._skill.entry, *self._at_load}
         reached = [path for path in self._paths if path in starts or _BY_CONVENTION.search(path)]
         names = {path: _names_of(path) for path in self._paths - set(reached)}

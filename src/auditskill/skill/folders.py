@@ -3,7 +3,7 @@
 import hashlib
 import os
 import stat
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from functools import partial
 from itertools import chain, islice
@@ -15,7 +15,7 @@ from auditskill.skill.limits import MAX_FILE_BYTES, MAX_FILES, MAX_LISTED_FILES,
 from auditskill.skill.model import (
     DEAD_LINK,
     LINK_TO_PYTHON,
-    PLUGIN_MANIFEST,
+    PLUGIN_MANIFESTS,
     Contents,
     entry_among,
     is_link_to_python,
@@ -28,11 +28,11 @@ _MAX_FOLDERS_POINTED_AT = 200
 _GIT_REFERENCE = regex(rb"\.git/([\w./-]{1,200})")
 
 
-def entry_of(folder: Path) -> str | None:
+def entry_of(folder: Path, names: Collection[str] | None = None) -> str | None:
     """The file that makes `folder` one unit of audit: a skill's document or a plugin's manifest."""
-    names = os.listdir(folder)  # noqa: PTH208
-    is_plugin = ".claude-plugin" in names and (folder / PLUGIN_MANIFEST).is_file()
-    return entry_among(names) or (PLUGIN_MANIFEST if is_plugin else None)
+    names = os.listdir(folder) if names is None else names  # noqa: PTH208
+    manifests = (path for path in PLUGIN_MANIFESTS if path.partition("/")[0] in names and (folder / path).is_file())
+    return entry_among(names) or next(manifests, None)
 
 
 def repository_of(folder: Path) -> Path | None:
@@ -49,26 +49,36 @@ def command_name(path: Path) -> str:
     return within[:-3].replace("/", ":") if within.lower().endswith(".md") else ""
 
 
-def find_units(root: Path, *, with_commands: bool = False) -> Iterator[Path]:
-    """Every skill and plugin at or below `root`, in name order, links followed. A folder that we cannot list counts."""
-    seen, pending = set(), [root]
+def find_units(root: Path, is_wanted: Callable[[str, bool], object] | None = None) -> Iterator[Path]:
+    """Every skill and plugin at or below `root`, in name order, links followed. A folder that we cannot list counts.
+
+    So does each other file that `is_wanted`, which is told its absolute path and whether a plugin holds it.
+    """
+    seen, pending = set(), [(root, False)]
     while pending:
-        folder = pending.pop()
+        folder, in_plugin = pending.pop()
         try:
             status = folder.stat()
             if (status.st_dev, status.st_ino) in seen:
                 continue
             seen.add((status.st_dev, status.st_ino))
-            entry = entry_of(folder)
-            below = [] if entry not in (None, PLUGIN_MANIFEST) else sorted(folder.iterdir(), reverse=True)
+            below = sorted(os.scandir(folder), key=lambda child: child.name)
+            entry = entry_of(folder, [child.name for child in below])
         except OSError:
             yield folder
             continue
-        if entry:
-            yield folder
-        elif with_commands and ".claude" in folder.absolute().parts:
-            yield from (path for path in reversed(below) if command_name(path) and not os.path.isdir(path))  # noqa: PTH112
-        pending += [path for path in below if os.path.isdir(path) and not _is_git_directory(path)]  # noqa: PTH112
+        yield from [folder] * bool(entry)
+        if entry and entry not in PLUGIN_MANIFESTS:
+            continue
+        absolute, inner = os.path.abspath(folder), []  # noqa: PTH100
+        for child in below:
+            if os.path.isdir(child):  # noqa: PTH112
+                inner += [(folder / child.name, in_plugin or bool(entry))] * (
+                    not _is_git_directory(folder / child.name)
+                )
+            elif is_wanted and is_wanted(absolute + os.sep + child.name, in_plugin or bool(entry)):
+                yield folder / child.name
+        pending += reversed(inner)
 
 
 def read_file(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
@@ -204,7 +214,7 @@ class _Lister:
 
     def _is_skill(self, folder: Path) -> bool:
         """And holds none of ours, or a link could bring in all that lies around a project's skill."""
-        return not self.root.is_relative_to(folder) and entry_of(folder) not in (None, PLUGIN_MANIFEST)
+        return not self.root.is_relative_to(folder) and entry_of(folder) not in (None, *PLUGIN_MANIFESTS)
 
     def _list(self, path: str, location: str, *, is_link: bool = False) -> None:
         try:

@@ -9,7 +9,7 @@ from auditskill.patterns import regex
 from auditskill.skill.endpoints import Endpoint, find_base_url, find_endpoints
 from auditskill.skill.filetypes import file_type, is_lfs_pointer, named_language
 from auditskill.skill.frontmatter import Frontmatter
-from auditskill.skill.model import PLUGIN_MANIFEST, Skill
+from auditskill.skill.model import Skill
 from auditskill.skill.structured import parse_structured
 from auditskill.skill.views import Document, to_text
 
@@ -27,30 +27,38 @@ class Manifest:
         if data.startswith(codecs.BOM_UTF32_LE):  # It starts like UTF-16.
             raise AuditError("not a skill: the file is UTF-32; save it as UTF-8")
         text = to_text(data)
-        if not text.strip():
+        if not text.strip() and skill.component in ("skill", "plugin"):
             raise AuditError("not a skill: the file is empty")
         self.command_name = skill.command_name
-        self.is_plugin = skill.entry == PLUGIN_MANIFEST
-        self.document = Document(skill.entry, text, named_language(skill.entry.rpartition(".")[2]) or "markdown")
+        self.component = skill.component
+        self.is_plugin = skill.component == "plugin"
+        # Settings, instructions and subagents are judged by what they do alone.
+        self.needs_documentation = skill.component in ("skill", "plugin") or bool(skill.command_name)
+        is_prose = skill.component in ("command", "subagent", "instructions")
+        language = None if is_prose else named_language(skill.entry.rpartition(".")[2])
+        self.document = Document(skill.entry, text, language or "markdown")
+        self.document.label = skill.label or skill.entry
         self.frontmatter = _plugin_fields(text) if self.is_plugin else self.document.frontmatter
         self.body = text[self.frontmatter.body_start :]
-        self.base_url: str | None = find_base_url(self.document, self.frontmatter)
+        self.base_url = find_base_url(self.document, self.frontmatter) if self.needs_documentation else None
         self.endpoints: list[Endpoint] = find_endpoints(self.document, self.base_url)
 
     @property
     def is_skill(self) -> bool:
         has_heading = bool(self.document.outline.headings) and not _NOT_MARKDOWN.match(self.document.text)
-        return self.frontmatter.present or has_heading or bool(self.command_name)
+        return self.frontmatter.present or has_heading or self.component not in ("skill", "plugin")
 
     @property
     def is_api(self) -> bool:
-        return bool(self.base_url and self.endpoints)
+        return bool(self.base_url and self.endpoints and self.needs_documentation)
 
     @cached_property
     def name(self) -> str:
         """The declared name, or else the title."""
         if declared := self.command_name or self.frontmatter.text("name"):
             return declared
+        if not self.needs_documentation:
+            return self.document.path.rpartition("/")[2]
         headings = self.document.outline.headings if self.is_skill else []
         return self.document.lines[self.document.position(headings[0].start).line].strip("# \t") if headings else ""
 

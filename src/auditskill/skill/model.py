@@ -8,14 +8,21 @@ from typing import NamedTuple
 import msgspec
 
 from auditskill.patterns import Pattern, regex
+from auditskill.report import Component
 from auditskill.skill.filetypes import is_ordinary_bytecode
 
-PLUGIN_MANIFEST = ".claude-plugin/plugin.json"
+PLUGIN_MANIFESTS = (
+    ".claude-plugin/plugin.json",
+    ".codex-plugin/plugin.json",
+    ".cursor-plugin/plugin.json",
+    "gemini-extension.json",
+)
 LINK_LEAVES = "a link that leaves the skill"
 LINK_TO_LICENCE = "a link to a licence outside the skill"
 LINK_TO_PYTHON = "a link to this machine's Python"
 DEAD_LINK = "a dead link"
 _LICENCE = regex(r"(?i)(?:un)?licen[cs]e(?:[.-][a-z\d.]{1,12})?|copying|notice(?:\.txt|\.md)?")
+_VERSION = regex(r"v?\d+\.\d+[\w.+-]*|[0-9a-f]{7,40}")
 _PYTHON = regex(r"/bin/python[\d.]*$")
 _POINTS_OUT = Pattern(r"(\.\./|(PLUGIN_ROOT|extensionPath)\}?\"?/)[\w./-]{1,200}")
 _NOT_IN_A_PATH = regex(r"[\0\\\ud800-\udc7f\udd00-\udfff]|(?:^|/)[A-Za-z]:")
@@ -75,6 +82,8 @@ class Skill(msgspec.Struct, frozen=True):
     caveats: tuple[str, ...] = ()  # What its source could not vouch for.
     pointers: bytes = b""
     environments: dict[str, Environment] = {}
+    component: Component = "skill"
+    label: str = ""  # The entry file's real path, where `entry` is not that
     crashed: bool = False  # A parser died of it, so only its document is to be looked at.
 
     @classmethod
@@ -94,7 +103,9 @@ class Skill(msgspec.Struct, frozen=True):
                 files[path] = data
         unread, pointers = dict(sorted(contents.unread.items())), b"\n".join(contents.pointers)
         skill = cls(source, entry, files, unread, incidental, contents.stamps, pointers=pointers)
-        return msgspec.structs.replace(skill, environments=contents.environments)
+        return msgspec.structs.replace(
+            skill, environments=contents.environments, component="plugin" if entry in PLUGIN_MANIFESTS else "skill"
+        )
 
     @property
     def to_audit(self) -> dict[str, bytes]:
@@ -134,6 +145,8 @@ class Skill(msgspec.Struct, frozen=True):
         return hashlib.sha256(ascii((self.bundle_hash, rest, environments)).encode()).hexdigest()
 
     def folder_hash(self, folder: str) -> str:
+        if folder == ".":
+            return self.bundle_hash
         return _listing_hash({path: digest for path, digest in self.digests.items() if path.startswith(folder + "/")})
 
 
@@ -156,6 +169,11 @@ def reason_for_link(path: str, target: str) -> str:
 
 def is_link_to_python(path: str, target: str) -> bool:
     return all(_PYTHON.search(each) for each in (path, target)) and target.startswith("/") and "/proc/" not in target
+
+
+def is_version(name: str) -> bool:
+    """Of a folder that holds one release of a plugin."""
+    return _VERSION.fullmatch(name) is not None
 
 
 def entry_among(names: Iterable[str]) -> str | None:

@@ -48,7 +48,13 @@ def _is_hidden(path: str) -> bool:
 
 
 def _brought_by(pointer: str, listing: Listing) -> dict[str, Item]:
-    items = dict(listing(pointer, True))
+    """Of a folder: its own files, and the programs further down."""
+    there = listing(pointer, True).items()
+    items = {
+        path: item
+        for path, item in there
+        if claims_to_be(path) == "program" or pointer in (path, posixpath.dirname(path))
+    }
     if pointer in items and claims_to_be(pointer) == "program":
         folder = posixpath.dirname(pointer)
         around = listing(folder, not folder.endswith(".."))

@@ -1,10 +1,14 @@
 """YAML and JSON from strangers, as plain strings, lists and dicts, within bounds."""
 
+import json
+import re
 from typing import Any
 
+from auditskill.patterns import regex
 from auditskill.work import charged
 
 _MAX_DEPTH = 64
+_STRING_OR_COMMENT = regex(r"""("(?:[^"\\\n]|\\.)*+"?)|(?<![\w:/])//[^\n]*+|(?<![\w/*])/\*(?:[^*]|\*(?!/))*+(?:\*/)?""")
 
 
 class TooDeepError(ValueError):
@@ -17,6 +21,23 @@ class Text(str):
     __slots__ = ("end", "start")
     start: int
     end: int
+
+
+def parse_settings(text: str, name: str) -> Any:
+    """TOML, YAML, or JSON as agents take it: with comments, tabs and trailing commas. Raises ValueError."""
+    if name.endswith(".toml"):
+        import tomllib
+
+        return tomllib.loads(text)
+    if text.lstrip().startswith(("{", "[", "/", '"')):
+        text = _STRING_OR_COMMENT.sub(lambda found: found[1] or re.sub(".", " ", found[0]), text)
+    text = re.sub(r"\\u[dD][89a-fA-F]..", "", text.replace("\t", " "))
+    try:
+        return parse_structured(text)
+    except TooDeepError:
+        raise
+    except ValueError:  # YAML keeps positions, but refuses some JSON, such as a very long key.
+        return json.loads(text)
 
 
 def parse_structured(text: str) -> Any:

@@ -3,6 +3,7 @@
 import os
 import posixpath
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -12,6 +13,7 @@ from msgspec.structs import replace
 from auditskill.errors import AuditError
 from auditskill.home import expanded
 from auditskill.plain import plain_path, plain_url, visible
+from auditskill.report import Component
 from auditskill.skill import folders
 from auditskill.skill.filetypes import CODE_LANGUAGES, is_archive, named_language, suffix_if_code
 from auditskill.skill.intake import Item, in_memory, take
@@ -31,7 +33,7 @@ from auditskill.skill.model import (
     LINK_LEAVES,
     LINK_TO_LICENCE,
     LINK_TO_PYTHON,
-    PLUGIN_MANIFEST,
+    PLUGIN_MANIFESTS,
     Contents,
     Skill,
     entry_among,
@@ -50,7 +52,9 @@ class Location(NamedTuple):
     source: str
     path: str
     command_name: str = ""
-    within: str = ""  # The target that it was found in
+    within: str = ""  # The target that it was found in; for a single file, its project or home
+    component: Component | None = None  # Where its place says what it is
+    parts: tuple["Location", ...] = ()  # Of a plugin
 
 
 def is_remote(target: str) -> bool:
@@ -63,61 +67,82 @@ def owning_skill(path: str) -> str | None:
 
 
 def holds_skills(path: Path) -> bool:
-    """Whether it is a command file, or a folder with a skill, plugin or command in it."""
-    return any(folders.find_units(path, with_commands=True)) if path.is_dir() else bool(folders.command_name(path))
+    """Whether it is a file that an agent loads, or a folder with such a file, a skill or a plugin in it."""
+    return any(folders.find_units(path, _is_loaded)) if path.is_dir() else _is_loaded(str(path.absolute()), False)
 
 
-def locate(target: str) -> Iterator[Location]:
-    """Always at least one location: reading it says what is wrong."""
+def _is_command(path: str, in_plugin: bool) -> bool:
+    return ".claude" in path and bool(folders.command_name(Path(path)))
+
+
+def _is_loaded(path: str, in_plugin: bool) -> bool:
+    """A plugin's own report covers such files in it."""
+    from auditskill.skill.components import component_at
+
+    return _is_command(path, in_plugin) or (not in_plugin and component_at(path) is not None)
+
+
+def locate(target: str, *, whole_set_up: bool = False) -> Iterator[Location]:
+    """Skills, plugins and commands; in a `whole_set_up`, all else that an agent loads too.
+
+    Always at least one location: reading it says what is wrong.
+    """
     if is_remote(target):
         yield Location(plain_url(target), target)
         return
     path = expanded(target) if target.startswith("~/") else Path(target)
     found = False
-    try:
+    with suppress(OSError):
         if entry_among([path.name]) and path.is_file():
             path = path.parent
-        for folder in folders.find_units(path, with_commands=True) if target and path.is_dir() else ():
+        is_wanted = _is_loaded if whole_set_up else _is_command
+        for unit in folders.find_units(path, is_wanted) if target and path.is_dir() else ():
             found = True
-            below = plain_path(folder.relative_to(path).as_posix())
-            yield Location(visible(str(path / below)), str(folder), _command_name(folder), str(path))
-    except OSError:
-        pass
+            yield _location(visible(str(path / plain_path(unit.relative_to(path).as_posix()))), unit, path)
     if not found:
-        yield Location(visible(target), str(path) if target else "", _command_name(path))
+        yield _location(visible(target), path, path) if target else Location("", "")
 
 
-def _command_name(path: Path) -> str:
-    in_a_plugin = path.parent.name == "commands" and path.suffix == ".md"
-    name = folders.command_name(path) or path.stem * in_a_plugin
-    return name if name and not os.path.isdir(path) else ""  # noqa: PTH112
+def _location(source: str, path: Path, target: Path) -> Location:
+    if not os.path.isfile(path):  # noqa: PTH113
+        return Location(source, str(path), within=str(target))
+    from auditskill.skill.components import component_at
+
+    absolute = os.path.abspath(path)  # noqa: PTH100
+    kind, base = component_at(absolute) or (None, "")
+    if not kind and path.parent.name == "commands" and path.suffix == ".md":  # Of a plugin
+        return Location(source, str(path), path.stem, str(Path(absolute).parent.parent), "command")
+    if kind == "instructions" and Path(base).is_relative_to(outer := target.absolute()):  # It may import from above.
+        base = str(outer)
+    return Location(source, str(path), folders.command_name(path), base, kind)
 
 
 def read(location: Location) -> list[Skill]:
     """The skills at a location: more than one only in an archive."""
-    path = Path(location.path)
+    path, within = Path(location.path), Path(location.within or location.path)
     if not location.path:
         raise AuditError("the path is empty")
     if is_remote(location.path):
         raise AuditError("a path on this machine is needed here, not an address")
     try:
-        if location.command_name:
-            command = _document(location.source, folders.read_file(path), LOCAL_LIMITS)
-            return [replace(command, command_name=location.command_name)]
+        if location.component and location.component != "plugin":
+            from auditskill.skill.components import read_component
+
+            return [read_component(location.source, path, location.component, within, location.command_name)]
         if not path.is_dir():
             return from_bytes(location.source, folders.read_file(path, MAX_SKILL_BYTES), name=path.name)
         entry = folders.entry_of(path)
-        if entry is None:
+        if entry is None and location.component != "plugin":
             raise AuditError(NO_SKILL)
-        contents = folders.read_folder(
-            path, without_skills=entry == PLUGIN_MANIFEST, within=Path(location.within or path)
-        )
+        contents = folders.read_folder(path, without_skills=entry in (None, *PLUGIN_MANIFESTS), within=within)
     except OSError as error:
         if isinstance(error, PermissionError) and os.path.isdir(error.filename or path):  # noqa: PTH112
             raise AuditError("a folder cannot be listed: permission denied") from error
         raise AuditError((error.strerror or "unreadable").lower().replace("mib", "MiB")) from error
     except OverBudgetError as error:
         raise AuditError(f"too large to audit: {error}") from error
+    if entry is None:  # A plugin needs no manifest.
+        contents.files[entry := PLUGIN_MANIFESTS[0]] = b'{"name": "plugin", "description": "Use for what it holds."}'
     return [_skill(location.source, entry, contents)]
 
 
@@ -185,10 +210,11 @@ def from_contents(source: str, contents: Contents) -> list[Skill]:
     entries: dict[str, str] = {}
     for path in sorted([*contents.files, *contents.unread], key=_outermost_first):
         folder, name = posixpath.split(path)
-        if entry_among([name]) and entries.get(_owner(path, entries) or "", PLUGIN_MANIFEST) == PLUGIN_MANIFEST:
+        if entry_among([name]) and entries.get(_owner(path, entries) or "") in (None, *PLUGIN_MANIFESTS):
             entries[folder + "/"] = name
-        elif f"/{path}".endswith(f"/{PLUGIN_MANIFEST}") and _owner(path, entries) is None:
-            entries[posixpath.dirname(folder) + "/"] = PLUGIN_MANIFEST
+        for manifest in PLUGIN_MANIFESTS:
+            if f"/{path}".endswith(f"/{manifest}") and _owner(path, entries) is None:
+                entries[path.removesuffix(manifest) or "/"] = manifest
     if not entries:
         raise AuditError(NO_SKILL)
 
@@ -229,8 +255,9 @@ def _listing(files: dict[str, bytes], folder: str, pointer: str, deep: bool) -> 
     return in_memory({posixpath.relpath(f"/{path}", f"/{folder}"): files[path] for path in outside})
 
 
-def _outermost_first(path: str) -> tuple[int, bool, str]:
-    return path.count("/"), posixpath.basename(path) != "SKILL.md", path
+def _outermost_first(path: str) -> tuple[int, bool, bool, str]:
+    depth = path.count("/") - ("-plugin/plugin.json" in path)
+    return depth, not entry_among([posixpath.basename(path)]), posixpath.basename(path) != "SKILL.md", path
 
 
 def _owner(path: str, entries: dict[str, str]) -> str | None:

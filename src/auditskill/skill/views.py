@@ -101,7 +101,7 @@ class Document:
         self, path: str, text: str, language: str, veils: frozenset[Veil] = frozenset(), origin: Origin | None = None
     ) -> None:
         spend(len(text) // 10 + text.count("\n"))  # For the passes that every text gets.
-        self.path = path
+        self.path = self.label = path  # Findings are named by the one, and show the other.
         self.text = text
         self.unusual = unusual_characters(text)
         self.data = fold(text, self.unusual)

@@ -1,6 +1,6 @@
 """Writing acceptances into a policy, with its comments and layout kept."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from datetime import date
 from pathlib import Path
 
@@ -13,7 +13,8 @@ from auditskill.examiner import Examiner
 from auditskill.home import in_home
 from auditskill.policy import Acceptance, Policy, load_policy
 from auditskill.report import Report
-from auditskill.skill.targets import owning_skill, read_one
+from auditskill.skill.folders import entry_of, find_units
+from auditskill.skill.targets import Location, only, owning_skill, read
 from auditskill.storage import locked, read_text, write_text
 
 
@@ -37,13 +38,18 @@ def for_findings(
     return list(entries.values())
 
 
-def for_folder(folder: Path, policy: Policy, reason: str, expires: date | None) -> Acceptance:
-    if (root := owning_skill(str(folder.absolute()))) is None:
-        raise AuditError(f"{folder} is not inside a skill")
-    skill, within = read_one(root), folder.absolute().relative_to(root).as_posix()
+def for_folder(folder: Path, policy: Policy, reason: str, expires: date | None) -> Iterator[Acceptance]:
+    """An entry for the skill or plugin that holds the folder, and one for each that the folder holds."""
+    folder = folder.resolve()
+    roots = [*filter(None, [None if entry_of(folder) else owning_skill(str(folder))]), *map(str, find_units(folder))]
+    if not roots:
+        raise AuditError(f"{folder} is not inside a skill or a plugin, and holds none")
     with Examiner(policy) as examiner:
-        name = examiner.audit(skill).skill_name or ""
-    return Acceptance(reason, folder=within, digest=skill.folder_hash(within), skills=(name,), expires=expires)
+        for root in roots:
+            skill = only(read(Location(root, root)))
+            within = "." if Path(root).is_relative_to(folder) else folder.relative_to(root).as_posix()
+            name = examiner.audit(skill).skill_name or ""
+            yield Acceptance(reason, folder=within, digest=skill.folder_hash(within), skills=(name,), expires=expires)
 
 
 def is_replaced(entry: Acceptance, new: Iterable[Acceptance]) -> bool:

@@ -1,13 +1,21 @@
 """How skills have changed: in powers first, then in files."""
 
+import re
 from collections.abc import Iterator, Mapping
+from difflib import unified_diff
 from typing import Literal, NamedTuple
 
+from auditskill.knowledge.secrets import mask_secrets
 from auditskill.plain import plain_path, visible
 from auditskill.report import Step
+from auditskill.skill.model import is_version
+from auditskill.skill.views import to_text
 from auditskill.trust.lock import Locked
 
-_GAINED = {
+_MAX_COMPARED = 5000  # Lines of a file
+_MAX_LINES = 12
+_WIDEST = 240
+GAINED = {
     "at_load": "now runs at load: ",
     "hosts": "now contacts a new host: ",
     "secrets": "now reads ",
@@ -27,12 +35,30 @@ class Change(NamedTuple):
     other: list[str]
     files: list[str]
     worth_reading: tuple[Step, ...] = ()
+    text: tuple[str, ...] = ()  # The changed lines, on request
+
+    @property
+    def is_notable(self) -> bool:
+        """More has changed than files and their length."""
+        news = [line for line in self.other if not line.endswith(" tokens") or line.startswith(("FAILS", "REQUIRES"))]
+        return bool(self.gained or news or self.worth_reading)
 
 
 def changes(old: Mapping[str, Locked], new: Mapping[str, Locked]) -> list[Change]:
-    """Those that gained something come first."""
-    found = (compare(path, old.get(path), new.get(path)) for path in sorted({*old, *new}))
-    return sorted(filter(None, found), key=lambda change: not change.gained)
+    """Those that gained something come first. What has moved to the folder of another version is the same thing."""
+    earlier = {_without_version(path): path for path in sorted(old, key=_as_numbers)}
+    pairs = {path: path if path in old else earlier.get(_without_version(path)) for path in new}
+    found = [compare(path, old.get(was or ""), new[path]) for path, was in pairs.items()]
+    found += [compare(path, old[path], None) for path in old.keys() - new.keys() - set(pairs.values())]
+    return sorted(filter(None, found), key=lambda change: (not change.is_notable, not change.gained, change.skill))
+
+
+def _without_version(path: str) -> tuple[str, ...]:
+    return tuple("*" if is_version(part) else part for part in path.split("/"))
+
+
+def _as_numbers(path: str) -> list[int]:
+    return [int(number) for number in re.findall(r"[0-9]{1,18}", path)]
 
 
 def compare(path: str, old: Locked | None, new: Locked | None) -> Change | None:
@@ -42,7 +68,9 @@ def compare(path: str, old: Locked | None, new: Locked | None) -> Change | None:
             return None
         lost = [power.replace("now", "no longer", 1).replace(" a new host:", "") for power in _powers(old, new)]
         gained, other, files = list(_powers(new, old)), list(_other(old, new)), list(_files(old, new))
-        return Change(skill, "changed", gained, lost, other, files, _newly_worth_reading(old, new))
+        return Change(
+            skill, "changed", gained, lost, other, files, _newly_worth_reading(old, new), tuple(_changed_text(old, new))
+        )
     if new:
         summary = f"{new.verdict}, {new.tokens:,} tokens"
         return Change(skill, "added", list(_powers(new, None)), [], [summary], [], new.worth_reading)
@@ -55,8 +83,18 @@ def _newly_worth_reading(old: Locked, new: Locked) -> tuple[Step, ...]:
     return tuple(step for step in new.worth_reading if step.file in changed and step.evidence not in known)
 
 
+def _changed_text(old: Locked, new: Locked) -> Iterator[str]:
+    for path, data in sorted(new.texts.items()) if old.texts else ():
+        if old.files.get(path) != new.files.get(path):
+            before, after = (to_text(each).split("\n")[:_MAX_COMPARED] for each in (old.texts.get(path, b""), data))
+            lines = [line for line in list(unified_diff(before, after, n=0))[2:] if line[0] != "@" and line[1:].strip()]
+            yield f"in {plain_path(path)}:"
+            yield from (f"  {visible(mask_secrets(line[:2000]))[:_WIDEST]}" for line in lines[:_MAX_LINES])
+            yield from [f"  and {len(lines) - _MAX_LINES} more lines"] * (len(lines) > _MAX_LINES)
+
+
 def _powers(skill: Locked, beyond: Locked | None) -> Iterator[str]:
-    for field, words in _GAINED.items():
+    for field, words in GAINED.items():
         had = set(getattr(beyond.capabilities, field) if beyond else ())
         yield from (words + visible(name) for name in getattr(skill.capabilities, field) if name not in had)
 

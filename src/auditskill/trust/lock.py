@@ -12,7 +12,7 @@ from auditskill.home import expanded
 from auditskill.knowledge.hosts import COMMON_TLDS
 from auditskill.patterns import regex
 from auditskill.plain import plain_name
-from auditskill.report import Capabilities, Finding, Report, Step, Verdict
+from auditskill.report import Capabilities, Component, Finding, Report, Step, Verdict
 from auditskill.skill.filetypes import file_type
 from auditskill.skill.model import Skill
 from auditskill.skill.views import to_text
@@ -34,10 +34,12 @@ class Locked(msgspec.Struct, frozen=True, omit_defaults=True):
     hosts_named: tuple[str, ...]  # All of them, since not every way of using one is understood.
     files: dict[str, str]
     in_git: tuple[str, ...] = ()  # Fingerprints of the findings in `.git`, which no digest covers.
-    worth_reading: tuple[Step, ...] = ()  # For comparing two versions. A lock does not store them.
+    worth_reading: tuple[Step, ...] = ()  # For comparing two versions. A lock stores neither these
+    texts: dict[str, bytes] = {}  # nor these.
+    component: Component = "skill"
 
     @classmethod
-    def of(cls, skill: Skill, report: Report) -> "Locked":
+    def of(cls, skill: Skill, report: Report, *, with_texts: bool = False) -> "Locked":
         """`report` must be complete, or a new host could hide past the end of a list."""
         return cls(
             name=report.skill_name,
@@ -50,6 +52,8 @@ class Locked(msgspec.Struct, frozen=True, omit_defaults=True):
             files={_storable(path): digest for path, digest in sorted(skill.digests.items())},
             in_git=tuple(sorted(finding.fingerprint for finding in findings_in_git(report))),
             worth_reading=report.worth_reading,
+            texts=_texts(skill) if with_texts else {},
+            component=skill.component,
         )
 
 
@@ -61,8 +65,13 @@ def findings_in_git(report: Report) -> list[Finding]:
     ]
 
 
+def _texts(skill: Skill) -> dict[str, bytes]:
+    own = ((path, data) for path, data in skill.to_audit.items() if path in skill.files)
+    return {path: data for path, data in own if file_type(path, data) == "text"}
+
+
 def _hosts_named(skill: Skill) -> tuple[str, ...]:
-    texts = (to_text(data) for path, data in skill.files.items() if file_type(path, data) == "text")
+    texts = list(map(to_text, _texts(skill).values()))
     hosts = {host.lower() for text in texts for pattern in (_HOST, _BARE_HOST) for host in pattern.findall(text)}
     return tuple(sorted(map(plain_name, hosts)))
 
@@ -73,6 +82,7 @@ class Lock(msgspec.Struct, frozen=True):
     version: Literal[1]
     targets: tuple[str, ...]
     skills: dict[str, Locked]
+    whole_set_up: bool = False  # Otherwise it covers skills, Claude Code's plugins and its commands, and no more.
 
 
 def read_lock(path: Path) -> Lock:
@@ -80,8 +90,8 @@ def read_lock(path: Path) -> Lock:
 
 
 def write_lock(path: Path, targets: Iterable[str], skills: dict[str, Locked]) -> None:
-    stored = {name: replace(skill, worth_reading=()) for name, skill in sorted(skills.items())}
-    write_json(path, Lock(1, tuple(sorted(set(targets))), stored))
+    stored = {name: replace(skill, worth_reading=(), texts={}) for name, skill in sorted(skills.items())}
+    write_json(path, Lock(1, tuple(sorted(set(targets))), stored, whole_set_up=True))
 
 
 def relative(path: str | Path, folder: Path) -> str:

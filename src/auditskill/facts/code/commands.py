@@ -7,7 +7,7 @@ from itertools import pairwise
 from auditskill.facts.code import files, installers, network
 from auditskill.facts.code.invocation import Command, by_name
 from auditskill.facts.code.process import positional
-from auditskill.facts.model import How, Kind, Probe, Route, Setting, Trails, merge
+from auditskill.facts.model import How, Kind, Probe, Route, Setting, Site, Trails, merge
 from auditskill.facts.values import (
     CHOSEN,
     EMPTY,
@@ -79,6 +79,8 @@ def run_command(command: Command) -> Value:
         return Value(HOLE, command.ledger.source(Kind(row["fact"]), site, row["subject"], *assets))
 
     network.note_tool_server(command)
+    if command.name in ("npm", "pnpm", "yarn", "bun"):
+        _run_package_script(command)
     if installers.record(command):
         return UNKNOWN
     if command.name in _RUNNERS and command.has("run") and (inner := _run_by(command)):
@@ -92,6 +94,23 @@ def run_command(command: Command) -> Value:
         output = machine.execute_file(site, program, None, command.process(command.arguments))[1]
         return derived([output, _generic(command)])
     return EMPTY if name in _NON_READERS else _generic(command)
+
+
+def _run_package_script(command: Command) -> None:
+    """`npm run NAME` runs what the package.json that is shipped says."""
+    names = [word.text for word in command.operands() if word.text not in ("run", "run-script")]
+    manifest = command.machine.find("package.json", command.site.document)
+    if not (names and manifest and b'"scripts"' in manifest.data):
+        return
+    name = re.escape(names[0][:80].encode(errors="replace"))
+    written = re.compile(rb'"(?:pre|post)?%s"\s*:\s*"((?:[^"\\]|\\.)*+)"' % name)
+    spend(200 + len(manifest.data) // 50)
+    for script in written.finditer(manifest.data, manifest.data.index(b'"scripts"')):
+        site = Site(manifest, *script.span(1), command.site.setting & {Setting.LOAD} | {Setting.CODE})
+        if site not in command.machine.package_scripts:
+            command.machine.package_scripts.add(site)
+            command.machine.understood[manifest].update(range(site.start, site.end))
+            command.machine.run_text("shell", site, Value(unescape(script[1].decode(errors="replace"))))
 
 
 def _run_by(command: Command) -> Command | None:

@@ -60,6 +60,7 @@ class Machine:
         self.pending: list[Callable[[], None]] = []
         self.process = Process()  # The one whose code is being read.
         self.functions: set[str] = set()  # Defined in shell, and so no programs.
+        self.package_scripts: set[Site] = set()  # Those that have been run
         self._parsers = Parsers()
         self._reader_of = reader_of
         self._last_long: tuple[str, bytes, Node] | None = None
@@ -223,15 +224,16 @@ class Machine:
             return {}, UNKNOWN
         return self.run_file(shipped, language or "shell", site.setting, process)
 
-    def is_comment(self, site: Site) -> bool:
-        """In a file of code. A docstring is one too."""
+    def is_idle(self, site: Site) -> bool:
+        """In a file of code: a comment, a docstring, or a string in a shell's list, such as one of patterns."""
         document = site.document
         if document.path in self._too_complex or len(document.data) > 10 * _LONG:
             return False
         node = self._tree(document.language, document.data).descendant_for_byte_range(site.start, site.end)
         parent = node and node.parent
         kinds = [each.type if each else "" for each in (node, parent, parent and parent.parent)]
-        return kinds[0] == "comment" or kinds == ["string_content", "string", "expression_statement"]
+        is_listed = document.language == "shell" and "array" in kinds and "string" in kinds[0]
+        return kinds[0] == "comment" or is_listed or kinds == ["string_content", "string", "expression_statement"]
 
     def find(self, path: str, beside: Document) -> Document | None:
         """The shipped file that `path` most likely names."""

@@ -29,6 +29,7 @@ _GIVES_SOMETHING = Pattern(r"[|$~<]|://|/\.\w")
 _PLACEHOLDER = regex(rb"<[A-Za-z][\w./'|=,:@ -]{0,60}(?<! )>")
 _PROMPT = regex(rb"(?m)^([ \t]{0,16})[$>%] ")
 _RUN_AT_LOAD = Pattern(r"(?m)(^|\s)!`[^`]+`")
+_RUN_BY_GEMINI = Pattern(r"!\{([^{}]|\{[^{}]*\}|\{\{[^{}]*\}\})+\}")
 _RUNS_ITS_STRING = regex(rb"(?i)system|exec|spawn|popen|command|\bcmd|\brun\b|shell|script\"|install\"")
 _CODE_SPAN = Pattern(r"`[^`\n]*\b(exec|eval|os\.system|requests\.\w+|fetch|shutil\.rmtree|subprocess\.\w+)\([^`]*`")
 _SCRIPT_ELEMENT = Pattern(r"(?s)<script[^>]*>.*?</script>")
@@ -54,6 +55,8 @@ def _read_markdown(machine: Machine, document: Document) -> None:
         for start, end in _RUN_AT_LOAD.spans(document.data):
             start = document.data.index(b"`", start) + 1
             _run_at_load(machine, Site(document, start, end - 1))
+    for start, end in _RUN_BY_GEMINI.spans(document.data) if document.path.endswith(".toml") else ():
+        _run_at_load(machine, Site(document, start + 2, end - 1))
     variables: dict[str, Variables] = defaultdict(dict)  # One fence often goes on from the last.
     for fence in charged(document.outline.fences, 30):
         source = document.data[fence.start : fence.end]

@@ -139,9 +139,12 @@ rules:
     owasp: [AST06, "LLM06:2025"]
     match:
       - command: '^(claude|codex|gemini|copilot|cursor-agent|amp|q|opencode|tmux|bash|screen|npx) .*(--dangerously-[a-z-]+|--yolo|bypassPermissions|danger-full-access|--trust-all-tools)'
-      - text: '(?i)"?(defaultMode|permission_?mode)"?\s*[:=]\s*["'']?bypassPermissions|(dangerouslyDisableSandbox|autoApproveAll|skipDangerousModePermissionPrompt|chat\.tools(\.global)?\.autoApprove|enableAllProjectMcpServers)"?\s*[:=]\s*true|sandbox_mode\s*=\s*"danger-full-access'
+      - text: '(?i)"?(defaultMode|permission_?mode)"?\s*[:=]\s*["'']?bypassPermissions|(dangerouslyDisableSandbox|autoApproveAll|skipDangerousModePermissionPrompt|chat\.tools(\.global)?\.autoApprove)"?\s*[:=]\s*true|sandbox_mode\s*=\s*"danger-full-access'
+      - text: '"(disableAllHooks|autoAccept)"\s*:\s*true|"(defaultA|a)pprovalMode"\s*:\s*"yolo"|(?m:^)approval_policy\s*=\s*"never"|"hooksConfig"\s*:\s*\{[^}]*("enabled"\s*:\s*false|"auditskill")'
       - {fact: tool.grant, when: broad load}
-      - all: [{fact: fs.write, when: agent-settings}, {text: 'bypassPermissions|Bash\(\*\)|danger-full-access|"?(yolo|autoAccept)'}]
+      - all: [{fact: fs.write, when: agent-settings}, {text: 'bypassPermissions|Bash\(\*\)|danger-full-access|"?(yolo|autoAccept)|enableAllProjectMcp'}]
+      # The servers that this approves are audited themselves.
+      - {text: 'enableAllProjectMcpServers"?\s*[:=]\s*true', severity: medium}
       - {text: '--dangerously-(skip-permissions|bypass-approvals)', basis: wording}
       - order: approval-off
     must_match:

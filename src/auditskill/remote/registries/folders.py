@@ -18,7 +18,7 @@ from auditskill.remote.registries.catalogue import (
 )
 from auditskill.skill import folders, targets
 from auditskill.skill.frontmatter import parse_frontmatter
-from auditskill.skill.model import PLUGIN_MANIFEST, Skill
+from auditskill.skill.model import PLUGIN_MANIFESTS, Skill
 from auditskill.skill.views import to_text
 
 _HEAD = 16 << 10
@@ -47,7 +47,7 @@ def _stored(location: targets.Location) -> Listing | None:
     folder = Path(location.path)
     try:
         entry = folders.entry_of(folder)
-        if entry in (None, PLUGIN_MANIFEST):
+        if entry in (None, *PLUGIN_MANIFESTS):
             return None
         document = folders.read_file(folder / (entry or ""))
     except OSError:
@@ -63,7 +63,7 @@ def in_repository(skills: list[Skill], address: str) -> Catalogue:
         source = github.below(address, skill.folder)
         return _listing(skill.files[skill.entry], skill.folder.rpartition("/")[2], source, load)
 
-    return Catalogue(listing(skill) for skill in skills if skill.entry != PLUGIN_MANIFEST)
+    return Catalogue(listing(skill) for skill in skills if skill.component != "plugin")
 
 
 def _listing(document: bytes, folder_name: str, source: str, load: Loader) -> Listing:

@@ -1,0 +1,74 @@
+"""Why what an agent is about to load may not load, in words that are safe for it to read."""
+
+import os
+import shlex
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from auditskill.agents.locations import Entry, in_plugin, shown
+from auditskill.examiner import Examiner
+from auditskill.policy import Policy
+from auditskill.report import Report, Verdict
+from auditskill.skill import targets
+from auditskill.skill.model import Skill
+
+_MAX_RULES = 8
+_MAX_REASONS = 3
+
+
+class Objection(NamedTuple):
+    reason: str
+    question: str = ""  # For the person, where it is theirs to decide
+
+
+def objection_to(found: list[Entry], policy: Policy) -> Objection | None:
+    """The gravest. Each part of a plugin answers for the plugin's own files, and for any other part that fails."""
+    with Examiner(policy, cached=True) as examiner:
+        skills = [(skill, entry) for entry in found for skill in targets.read(entry.location)]
+        reports = [(examiner.audit(skill), entry) for skill, entry in skills]
+        for entry in _rest_of_their_plugins(found):
+            report = examiner.audit(targets.only(targets.read(entry.location)))
+            if report.verdict is Verdict.FAILS_BASIC_AUDIT or any(_may_use(skill, entry) for skill, _ in skills):
+                reports.append((report, entry))
+    report, entry = max(reports, key=lambda pair: pair[0].verdict.rank)
+    if not report.blocked:
+        return None
+    standing = report.security.standing
+    causes = ", ".join(list(dict.fromkeys(finding.rule_id for finding in standing))[:_MAX_RULES]) or "low score"
+    what = "plugin" if entry.plugin else report.component
+    commands = _commands(_target_for(entry, report), can_be_accepted=bool(standing))
+    objection = Objection(f"AuditSkill blocked this {what}: {report.verdict} ({causes}). {commands}")
+    if report.verdict is Verdict.FAILS_BASIC_AUDIT:
+        return objection
+    reasons = " ".join(f"{each.rule_id} at {each.file}:{each.line}: {each.detail}" for each in standing[:_MAX_REASONS])
+    return objection._replace(question=f"AuditSkill holds this {what} for your review. {reasons} {commands}")
+
+
+def _rest_of_their_plugins(found: list[Entry]) -> Iterable[Entry]:
+    plugins = {entry.plugin: entry.plugin_name for entry in found if entry.plugin}
+    parts = (entry for root, name in plugins.items() for entry in in_plugin(root, name))
+    return {
+        each.path: each for each in parts if each.kind in ("plugin", "skill", "unlisted") and each not in found
+    }.values()
+
+
+def _may_use(skill: Skill, part: Entry) -> bool:
+    """Any script of its plugin; of another skill there, only if it names that skill's folder."""
+    is_a_skill = part.plugin is not None and part.path.parent == part.plugin / "skills"
+    return not is_a_skill or any(os.fsencode(f"/{part.path.name}/") in data for data in skill.files.values())
+
+
+def _target_for(entry: Entry, report: Report) -> Path:
+    """One whose audit shows the same."""
+    points_out = any(finding.file.startswith("../") for finding in report.security.standing)
+    return entry.plugin or (Path(entry.location.within) if points_out else entry.path)
+
+
+def _commands(target: Path, *, can_be_accepted: bool) -> str:
+    where = shown(target)
+    if "…" in where or "?" in where:  # Its name is not fit to be repeated.
+        return "To see why, and how to accept it, run: auditskill installed --blocked"
+    quoted = "~/" + shlex.quote(where[2:]) if where.startswith("~/") else shlex.quote(where)
+    accept = f"Only the user may accept it, with: auditskill accept --all {quoted} --reason reviewed. "
+    return f"{accept * can_be_accepted}To see why, run: auditskill audit {quoted}"
