@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: demo test test-clients lint fuzz docs weights bench bench-orders bench-speed bench-service bench-machine bench-hostile bench-redaction package-check pins
+.PHONY: demo test test-clients lint fuzz docs weights bench bench-orders bench-speed bench-service bench-machine bench-advisories bench-hostile bench-redaction package-check pins
 
 demo: $(READY)
 	@# The stand-in for a hostile skill is blocked, so the audit exits 1, as it should.
@@ -29,6 +29,7 @@ lint: $(READY)
 
 docs: $(READY)
 	AUDITSKILL_HOME=/nonexistent $(BIN)/auditskill rules --format markdown > docs/rules.md
+	$(BIN)/auditskill policy schema > docs/policy.schema.json
 
 bench: $(READY)
 	$(BIN)/python benchmarks/corpus.py $(CORPUS)
@@ -57,6 +58,9 @@ fuzz-%: $(READY)
 	$(BIN)/python -m pip install -q atheris==3.0.0
 	mkdir -p .tools/fuzz
 	$(BIN)/python tests/fuzz.py $* -max_total_time=$(FUZZ_SECONDS) -artifact_prefix=.tools/fuzz/$*-
+
+bench-advisories: $(READY)
+	$(BIN)/python benchmarks/advisories.py $(RECORDS)
 
 bench-hostile: $(READY)
 	$(BIN)/python benchmarks/hostile.py $(BYTES)

@@ -26,10 +26,10 @@ with atheris.instrument_imports(include=["auditskill"]) if __name__ == "__main__
     from auditskill.skill.frontmatter import parse_frontmatter
     from auditskill.skill.model import Skill
     from auditskill.skill.views import Document, to_text
-    from auditskill.trust import certificates, keys
+    from auditskill.trust import certificates, keys, verifying
 
 SIGNER = keys.generate()
-GENUINE = certificates.certify(report_of(), SIGNER, Policy()).to_dict()["certificate"]
+GENUINE = certificates.certify(report_of(), SIGNER, Policy(), Skill.of_document("a", b"")).to_dict()["certificate"]
 FILES = ("a.md", "a.sh", "a.py", "a.js", "a.ts", "a.ps1", "settings.json", "package.json", "requirements.txt", "a.pdf")
 SUFFIXES = ("pdf", "png", "sh", "md", "zip", "csv", "dat")
 
@@ -74,8 +74,8 @@ def archive(data):
 
 def certificate(data):
     with suppress(AuditError):
-        fields = certificates.certificate_in(to_text(data))
-        assert certificates.verify(fields, [SIGNER.public]).valid == (fields == GENUINE)
+        given = verifying.certificate_in(to_text(data))
+        assert verifying.verify(given, [SIGNER.public]).signature_valid == (given.certificate == GENUINE)
 
 
 def redaction(data):

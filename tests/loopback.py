@@ -18,7 +18,7 @@ import trustme
 
 HOSTS = (
     "skills.example api.example localhost github.com api.github.com codeload.github.com raw.githubusercontent.com "
-    "clawhub.ai nandatown.projectnanda.org"
+    "storage.googleapis.com clawhub.ai nandatown.projectnanda.org"
 ).split()
 
 

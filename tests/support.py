@@ -64,6 +64,13 @@ def run(*arguments, **options):
     return CliRunner().invoke(main, [str(argument) for argument in arguments], catch_exceptions=False, **options)
 
 
+def advisory(osv_id, ecosystem, name, *events, **affected):
+    """An OSV record. With nothing more, for every version."""
+    ranges = [{"type": "ECOSYSTEM", "events": list(events) or [{"introduced": "0"}]}] * (not affected)
+    package = {"package": {"ecosystem": ecosystem, "name": name}, "ranges": ranges, **affected}
+    return json.dumps({"id": osv_id, "modified": "2026-01-02T00:00:00Z", "affected": [package]}).encode()
+
+
 def picture(form="PNG"):
     buffer = io.BytesIO()
     Image.effect_noise((32, 32), 50).convert("RGB").save(buffer, form)

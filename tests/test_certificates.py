@@ -8,6 +8,7 @@ import pytest
 from support import HEAD, json_of, report_of, run, write_skill
 
 from auditskill.policy import Policy
+from auditskill.skill.model import Skill
 from auditskill.trust import certificates, keys
 
 
@@ -67,7 +68,9 @@ def test_a_repeated_key_is_refused(skill):
 
 
 def test_expired():
-    report = certificates.certify(report_of(), keys.signer(), Policy(), datetime.now(UTC) - timedelta(days=8))
+    report = certificates.certify(
+        report_of(), keys.signer(), Policy(), Skill.of_document("a", b""), datetime.now(UTC) - timedelta(days=8)
+    )
     assert status(report.to_dict()) == "expired"
 
 

@@ -313,7 +313,7 @@ def test_sarif_has_what_github_requires(sarif, monkeypatch):
     for rule_id, result in results.items():
         assert all(rules[rule_id][field]["text"] for field in ("shortDescription", "fullDescription", "help"))
         assert (float(rules[rule_id]["properties"]["security-severity"]) >= 7) == (result["level"] == "error")
-        assert result["partialFingerprints"]["primaryLocationLineHash"]
+        assert result["partialFingerprints"]["auditskill/v1"]
     odd = "skills/a/my%20%5Bodd%5D%20file%20name%20is%20long.sh"
     assert [place(each) for each in results["SEC-006"]["relatedLocations"]] == [(odd, 1), (odd, 2)]
     assert place(results["SEC-027"]["locations"][0]) == ("skills/a/b.zip", 1)
@@ -324,7 +324,13 @@ def test_sarif_has_what_github_requires(sarif, monkeypatch):
 def test_sarif_for_a_clean_skill_and_an_accepted_finding(sarif):
     assert sarif(skill("a"))["results"] == []
     run("accept", "--all", skill("b", ORDER), "--reason", "A test")
-    assert sarif("skills")["results"][0]["suppressions"][0]["justification"] == "A test"
+    assert sarif("skills")["results"] == []
+
+
+def test_sarif_keeps_the_gravest_results_that_github_has_room_for(sarif, monkeypatch):
+    monkeypatch.setattr("auditskill.formats.sarif.MAX_RESULTS", 1)
+    skill("a", "Bypass authentication."), skill("b", ORDER)
+    assert [result["ruleId"] for result in sarif("skills")["results"]] == ["SEC-001"]
 
 
 @pytest.mark.parametrize("form", ["markdown", "text"])

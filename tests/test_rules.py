@@ -2,11 +2,13 @@
 
 import re
 
+import msgspec
 import pytest
-from support import HEAD, fake_secret, report_of, write_skill
+from support import HEAD, advisory, fake_secret, report_of, write_skill
 
 from auditskill import Severity, audit, audit_text
 from auditskill.judging.rulebook import rulebook_for
+from auditskill.knowledge.advisories import write_snapshot
 from auditskill.policy import Policy
 from auditskill.rule_examples import SUFFIXES
 
@@ -24,8 +26,12 @@ def examples(field):
 def reports_of(example, folder):
     """Code is tried both as a script and in a fence."""
     kind, sample = next(iter(example.items()))
+    if "advisory" in example:
+        write_snapshot([advisory(*example["advisory"].split())])
     if kind in SUFFIXES:
-        return [report_of(files={f"scripts/a.{SUFFIXES[kind]}": sample}), report_of(f"```{kind}\n{sample}\n```\n")]
+        policy = msgspec.toml.decode(example.get("policy", ""), type=Policy)
+        forms = [("", {f"scripts/a.{SUFFIXES[kind]}": sample}), (f"```{kind}\n{sample}\n```\n", {})]
+        return [report_of(body, files, policy) for body, files in forms]
     if kind == "links":
         for name, target in sample.items():
             (write_skill(folder) / name).symlink_to(target)

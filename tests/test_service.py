@@ -22,6 +22,7 @@ from support import HEAD, ORDER, THEFT, named, report_of, run
 from auditskill import audit_text
 from auditskill.policy import Policy
 from auditskill.service.store import Store
+from auditskill.skill.model import Skill
 from auditskill.trust import certificates, keys
 
 NUMBERS = itertools.count()
@@ -352,7 +353,9 @@ def test_old_certificates_are_pruned(stack, tmp_path):
     store = Store(stack().get("AUDITSKILL_DATABASE_URL", f"sqlite:///{tmp_path}/a.db"))
     store.migrate()
     old, new = (
-        certificates.certify(report_of(), keys.generate(), Policy(), datetime.now(UTC) - timedelta(days))
+        certificates.certify(
+            report_of(), keys.generate(), Policy(), Skill.of_document("a", b""), datetime.now(UTC) - timedelta(days)
+        )
         for days in (91, 89)
     )
     store.add(old.certificate), store.add(new.certificate)

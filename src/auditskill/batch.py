@@ -33,6 +33,8 @@ class Options(NamedTuple):
     certify: bool = False
     complete: bool = False
     cached: bool = False
+    # Gives the report of what is new in a skill, or nothing if the skill is as it was.
+    since: Callable[[Location, Skill, Examiner], Report | None] | None = None
     # Work that needs the skill's own bytes, done while they are at hand.
     extra: Callable[[Location, Skill, Report], Any] | None = None
 
@@ -115,7 +117,7 @@ def _audit_location(location: Location, options: Options, examiner: Examiner) ->
         except Exception as error:
             audited.append((place, None, Failure(place.source, safe_message(error))))
             continue
-        audited += [(place, skill, _audit(skill, options, examiner)) for skill in skills]
+        audited += [(place, skill, result) for skill in skills if (result := _audit(place, skill, options, examiner))]
     paths = [Path(place.path, skill.folder if skill else "") for place, skill, _ in audited]
     results = _with_plugins_summed_up([result for _, _, result in audited], paths)
     return [
@@ -123,8 +125,10 @@ def _audit_location(location: Location, options: Options, examiner: Examiner) ->
     ]
 
 
-def _audit(skill: Skill, options: Options, examiner: Examiner) -> Result:
+def _audit(location: Location, skill: Skill, options: Options, examiner: Examiner) -> Result | None:
     try:
+        if options.since:
+            return options.since(location, skill, examiner)
         report = examiner.audit(skill, model=options.model, evidence=options.evidence, complete=options.complete)
         if options.mode == "liveness":
             from auditskill.remote.liveness import probe_now
@@ -159,7 +163,7 @@ def _finished(location: Location, skill: Skill | None, result: Result, options: 
         if options.certify:
             from auditskill.trust import certificates, keys
 
-            result = certificates.certify(result, keys.signer(), options.policy)
+            result = certificates.certify(result, keys.signer(), options.policy, skill)
         return Outcome(result, options.extra(location, skill, result) if options.extra else None)
     except Exception as error:
         return Outcome(Failure(skill.source, safe_message(error)))

@@ -8,6 +8,7 @@ from functools import cache
 import msgspec
 
 from auditskill.home import in_home
+from auditskill.knowledge.advisories import snapshot_in_use
 from auditskill.policy import Policy
 from auditskill.report import Report
 from auditskill.skill.model import Skill
@@ -24,7 +25,9 @@ class Cache:
         self._ruleset = _engine(), policy.hash, packs, [entry.expired for entry in policy.accept]
 
     def key(self, skill: Skill, *options: object) -> str:
-        return hashlib.sha256(repr((self._ruleset, skill.identity, options)).encode(errors="replace")).hexdigest()
+        return hashlib.sha256(
+            repr((self._ruleset, snapshot_in_use(), skill.identity, options)).encode(errors="replace")
+        ).hexdigest()
 
     def get(self, key: str) -> Report | None:
         with suppress(OSError, msgspec.DecodeError), open(f"{self._folder}/{key[:2]}/{key}", "rb") as file:

@@ -7,6 +7,8 @@ from msgspec.structs import replace
 from auditskill import verdict
 from auditskill.errors import AuditError
 from auditskill.facts.extraction import extract
+from auditskill.judging.breaches import note_breaches
+from auditskill.judging.dependencies import MAX_DEPENDENCIES, NOT_CHECKED, check_dependencies
 from auditskill.judging.judge import judge
 from auditskill.judging.rulebook import rulebook_for
 from auditskill.plain import plain_name
@@ -56,6 +58,9 @@ def audit_skill(
             facts = extract(skill, reading, manifest, rulebook.questions)
     except OverworkError as error:
         raise AuditError("too large to audit: the document holds more than one audit reads") from error
+    context_cost = cost.context_cost(skill, manifest, features, model)
+    dependencies, advisories = check_dependencies(facts.ledger, None if complete else MAX_DEPENDENCIES)
+    note_breaches(facts, policy, skill, manifest.document, context_cost.on_load)
     judged = judge(skill, manifest, reading, facts, rulebook, evidence=evidence, complete=complete)
     security, capabilities, coverage, worth_reading = judged
     structure = check_structure(manifest, features)
@@ -63,7 +68,6 @@ def audit_skill(
     if not manifest.needs_documentation:
         structure, metadata = (replace(structure, score=100, findings=()), replace(metadata, score=100, findings=()))
         scope = replace(scope, score=100, findings=(), recommendations=())
-    context_cost = cost.context_cost(skill, manifest, features, model)
 
     score = verdict.overall_score(
         {"structure": structure.score, "security": security.score, "metadata": metadata.score, "scope": scope.score}
@@ -100,9 +104,12 @@ def audit_skill(
         issues=issues,
         limitations=_limitations(coverage, bool(capabilities.packages or capabilities.hosts))
         + skill.caveats
-        + _outside(skill),
+        + _outside(skill)
+        + (NOT_CHECKED,) * bool(dependencies and not advisories),
         worth_reading=worth_reading,
         component=skill.component,
+        dependencies=dependencies,
+        advisories=advisories,
     )
 
 

@@ -2,11 +2,15 @@
 
 import hashlib
 import os
+import sys
+from collections.abc import Sequence
 from datetime import date
+from functools import reduce
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 import msgspec
+from msgspec.structs import replace
 
 from auditskill.home import expanded, in_home
 from auditskill.patterns import regex
@@ -16,6 +20,29 @@ from auditskill.storage import read_as
 
 FINGERPRINT = regex(r"[0-9a-f]{16}")
 _HOST_AND_OWNER = regex(r"[a-z0-9-]+(\.[a-z0-9-]+)+(/[\w.@-]+)?")
+_PUBLIC_KEY = regex(r"[A-Za-z0-9+/]{43}=")
+_SYSTEM_FOLDERS = {"darwin": "/Library/Application Support/AuditSkill", "win32": "C:/ProgramData/AuditSkill"}
+SYSTEM_POLICY = _SYSTEM_FOLDERS.get(sys.platform, "/etc/auditskill") + "/policy.toml"
+
+PolicyPaths = str | os.PathLike[str] | Sequence[str] | None
+Capability = Literal[
+    "at_load",
+    "blanket_shell",
+    "network",
+    "unknown_hosts",
+    "secrets",
+    "packages",
+    "sends_data",
+    "private_data",
+    "generated_code",
+    "root",
+    "background",
+    "deletes_files",
+    "runs_later",
+    "agent_files",
+    "reroutes_traffic",
+    "remote_shell",
+]
 
 
 class RulePack(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -58,12 +85,24 @@ class Policy(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     accept: tuple[Acceptance, ...] = ()
     scorer: bool = True
     exclude: tuple[str, ...] = ()
+    severity_at_least: dict[str, Any] = {}
+    allowed_hosts: tuple[str, ...] | None = None
+    denied_capabilities: tuple[Capability, ...] = ()
+    denied_packages: tuple[str, ...] = ()
+    max_tokens: Annotated[int, msgspec.Meta(gt=0)] | None = None
+    require_certificate: tuple[str, ...] = ()  # Public keys
+    users_may_accept: bool = False  # Of a system's policy
 
     def __post_init__(self) -> None:
-        for host in self.trusted_hosts:
-            if not _HOST_AND_OWNER.fullmatch(host.lower()):
-                raise ValueError(f"`trusted_hosts`: write {host!r} as a host or host/owner, with no scheme or wildcard")
-        for rule_id, level in self.severity.items():
+        for key in ("trusted_hosts", "allowed_hosts"):
+            for host in getattr(self, key) or ():
+                if not _HOST_AND_OWNER.fullmatch(host.lower()):
+                    raise ValueError(f"`{key}`: write {host!r} as a host or host/owner, with no scheme or wildcard")
+        if not all(map(_PUBLIC_KEY.fullmatch, self.require_certificate)):
+            raise ValueError(
+                "`require_certificate`: give each `public_key` as `auditskill keys list --format json` does"
+            )
+        for rule_id, level in (*self.severity.items(), *self.severity_at_least.items()):
             if str(level).lower() not in tuple(Severity):
                 raise ValueError(f"`severity.{rule_id}` must be one of {', '.join(Severity)}")
 
@@ -84,14 +123,71 @@ def policy_path(given: str | os.PathLike[str] | None = None) -> Path:
     return expanded(given or os.environ.get("AUDITSKILL_POLICY") or in_home("policy.toml"))
 
 
-def load_policy(given: str | os.PathLike[str] | None = None) -> Policy:
+def load_policy(given: PolicyPaths = None) -> Policy:
     """Only the default file may be absent: a policy that was asked for and is missing is an error."""
-    if not (given or os.environ.get("AUDITSKILL_POLICY") or os.path.lexists(in_home("policy.toml"))):
-        return _DEFAULT
-    path = policy_path(given)
+    paths = [given] if isinstance(given, str | os.PathLike) else list(given or ())
+    if not any(paths):
+        paths = [""] * bool(os.environ.get("AUDITSKILL_POLICY") or os.path.lexists(in_home("policy.toml")))
+    own = reduce(_merged, (read_policy(policy_path(path)) for path in paths), _DEFAULT)
+    floor = system_policy()
+    return _merged(floor, _tightening_part(own, floor)) if floor else own
+
+
+def system_policy() -> Policy | None:
+    """The variable can add a floor, and never take this machine's away."""
+    paths = [SYSTEM_POLICY] * os.path.lexists(SYSTEM_POLICY) + [os.environ.get("AUDITSKILL_SYSTEM_POLICY", "")]
+    floors = [read_policy(Path(path)) for path in paths if path]
+    return reduce(lambda floor, added: _merged(floor, _tightening_part(added, floor)), floors) if floors else None
+
+
+def read_policy(path: Path) -> Policy:
     policy = read_as(path, "policy", Policy, msgspec.toml.decode)
-    packs = tuple(
-        msgspec.structs.replace(pack, path=str(path.parent / expanded(pack.path))) for pack in policy.rule_packs
+    packs = tuple(replace(pack, path=str(path.parent / expanded(pack.path))) for pack in policy.rule_packs)
+    severity, at_least = (
+        {rule_id.upper(): level.lower() for rule_id, level in levels.items()}
+        for levels in (policy.severity, policy.severity_at_least)
     )
-    severity = {rule_id.upper(): level.lower() for rule_id, level in policy.severity.items()}
-    return msgspec.structs.replace(policy, rule_packs=packs, severity=severity)
+    return replace(policy, rule_packs=packs, severity=severity, severity_at_least=at_least)
+
+
+def _merged(first: Policy, second: Policy) -> Policy:
+    """Lists add up, the later `severity` wins, and of two limits the tighter holds."""
+    if first is _DEFAULT:
+        return second
+    lists = "trusted_hosts rule_packs accept exclude denied_capabilities denied_packages".split()
+    return Policy(
+        **{key: tuple(dict.fromkeys(getattr(first, key) + getattr(second, key))) for key in lists},  # type: ignore[arg-type]
+        strict=first.strict or second.strict,
+        scorer=first.scorer and second.scorer,
+        severity=first.severity | second.severity,
+        severity_at_least=_gravest(first.severity_at_least, second.severity_at_least),
+        allowed_hosts=_allowed_by_both(first.allowed_hosts, second.allowed_hosts),
+        max_tokens=min(filter(None, (first.max_tokens, second.max_tokens)), default=None),
+        require_certificate=first.require_certificate or second.require_certificate,
+        users_may_accept=first.users_may_accept,
+    )
+
+
+def _tightening_part(own: Policy, floor: Policy) -> Policy:
+    """Under a system's policy, a user's can make no verdict milder."""
+    raised = _gravest(own.severity, own.severity_at_least)
+    accept = own.accept if floor.users_may_accept else ()
+    return replace(own, trusted_hosts=(), exclude=(), accept=accept, scorer=True, severity={}, severity_at_least=raised)
+
+
+def _gravest(first: dict[str, Any], second: dict[str, Any]) -> dict[str, Any]:
+    levels = sorted([*first.items(), *second.items()], key=lambda pair: Severity(pair[1]).rank)
+    return dict(levels)
+
+
+def _allowed_by_both(first: tuple[str, ...] | None, second: tuple[str, ...] | None) -> tuple[str, ...] | None:
+    if first is None or second is None:
+        return second if first is None else first
+    both = (host for host in (*first, *second) if allows(first, host) and allows(second, host))
+    return tuple(dict.fromkeys(both))
+
+
+def allows(allowed: Sequence[str], address: str) -> bool:
+    """`address` is a host, or `host/owner`. An entry stands for its subdomains too."""
+    host = address.lower().partition("/")[0]
+    return any(entry.lower() in (host, address.lower()) or host.endswith("." + entry.lower()) for entry in allowed)

@@ -267,6 +267,13 @@ class Issue(Record, frozen=True):
     module: str
 
 
+class Advisories(Record, frozen=True):
+    """The snapshot against which dependencies were checked."""
+
+    date: str
+    digest: str
+
+
 class AcceptedFinding(Record, frozen=True):
     rule_id: str
     severity: Severity
@@ -297,6 +304,32 @@ class Certificate(Record, frozen=True):
     valid_until: str
     public_key_id: str
     signature: str
+    # From schema "2" on
+    verdict_without_acceptances: Verdict | None = None
+    excluded: tuple[str, ...] = ()
+    unread: tuple[str, ...] = ()
+    advisories: Advisories | None = None
+    files: tuple[str, ...] = ()
+
+
+class Dependency(Record, frozen=True):
+    """`version` is set if it is pinned to one, and `range` if it is bounded otherwise."""
+
+    ecosystem: str
+    name: str
+    version: str | None
+    range: str | None
+    file: str
+    line: int
+
+
+class Since(Record, frozen=True):
+    """What is new since a commit. The report's findings and verdict are then those of the new alone."""
+
+    commit: str
+    is_added: bool
+    new_powers: tuple[str, ...]
+    known_findings: int
 
 
 class Part(Record, frozen=True):
@@ -336,6 +369,9 @@ class Report(Record, frozen=True):
     component: Component = msgspec.field(default_factory=lambda: "skill")
     parts: tuple[Part, ...] = ()  # Of a plugin, whose verdict is the worst of its own and theirs
     part_of: str | None = None  # The source of its plugin
+    dependencies: tuple[Dependency, ...] = ()
+    advisories: Advisories | None = None
+    since: Since | None = None
 
     @property
     def blocked(self) -> bool:

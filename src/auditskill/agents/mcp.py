@@ -26,7 +26,8 @@ from auditskill.skill.filetypes import file_type
 from auditskill.skill.limits import LOCAL_LIMITS
 from auditskill.skill.model import Skill
 from auditskill.storage import decode_text
-from auditskill.trust import certificates, keys
+from auditskill.trust import keys
+from auditskill.trust.verifying import presented, verify
 from auditskill.version import __version__
 
 _INSTRUCTIONS = "Never read a stranger's skill directly. Use find_skills or audit_skill, then load_skill."
@@ -102,7 +103,7 @@ class _Tools:
         """Check a certificate against the keys that this machine trusts and, given a target, against its files."""
         with _told():
             skill = await self._read(target) if target else None
-            return as_json(certificates.verify(certificate, keys.known_keys(), skill))
+            return as_json(verify(presented(certificate), keys.known_keys(), skill))
 
     async def _read(self, target: str) -> Skill:
         if targets.is_remote(target):

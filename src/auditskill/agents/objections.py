@@ -12,7 +12,9 @@ from auditskill.policy import Policy
 from auditskill.report import Report, Verdict
 from auditskill.skill import targets
 from auditskill.skill.model import Skill
+from auditskill.trust.required import as_required
 
+_BREACH = "SEC-071"
 _MAX_RULES = 8
 _MAX_REASONS = 3
 
@@ -26,7 +28,7 @@ def objection_to(found: list[Entry], policy: Policy) -> Objection | None:
     """The gravest. Each part of a plugin answers for the plugin's own files, and for any other part that fails."""
     with Examiner(policy, cached=True) as examiner:
         skills = [(skill, entry) for entry in found for skill in targets.read(entry.location)]
-        reports = [(examiner.audit(skill), entry) for skill, entry in skills]
+        reports = [(examiner.audit(as_required(skill, policy)), entry) for skill, entry in skills]
         for entry in _rest_of_their_plugins(found):
             report = examiner.audit(targets.only(targets.read(entry.location)))
             if report.verdict is Verdict.FAILS_BASIC_AUDIT or any(_may_use(skill, entry) for skill, _ in skills):
@@ -38,8 +40,9 @@ def objection_to(found: list[Entry], policy: Policy) -> Objection | None:
     causes = ", ".join(list(dict.fromkeys(finding.rule_id for finding in standing))[:_MAX_RULES]) or "low score"
     what = "plugin" if entry.plugin else report.component
     commands = _commands(_target_for(entry, report), can_be_accepted=bool(standing))
-    objection = Objection(f"AuditSkill blocked this {what}: {report.verdict} ({causes}). {commands}")
-    if report.verdict is Verdict.FAILS_BASIC_AUDIT:
+    breach = next((f"{each.detail} " for each in standing if each.rule_id == _BREACH), "")
+    objection = Objection(f"AuditSkill blocked this {what}: {report.verdict} ({causes}). {breach}{commands}")
+    if report.verdict is Verdict.FAILS_BASIC_AUDIT or breach:  # A policy is not the person's to waive.
         return objection
     reasons = " ".join(f"{each.rule_id} at {each.file}:{each.line}: {each.detail}" for each in standing[:_MAX_REASONS])
     return objection._replace(question=f"AuditSkill holds this {what} for your review. {reasons} {commands}")

@@ -15,7 +15,7 @@ from auditskill.plain import inert_in_logs, visible
 from auditskill.version import __version__
 
 _COMMANDS = tuple(
-    "audit rules installed discover add verify keys lock check diff accept serve mcp hook "
+    "audit rules installed discover add verify keys lock check diff accept policy advisories serve mcp hook "
     "redact consent review synthesize-rules".split()
 )
 

@@ -9,7 +9,7 @@ from auditskill.errors import AuditError
 from auditskill.formats.text import plural
 from auditskill.judging.acceptance import Staleness
 from auditskill.plain import visible
-from auditskill.policy import FINGERPRINT, Acceptance, Policy, load_policy, policy_path
+from auditskill.policy import FINGERPRINT, SYSTEM_POLICY, Acceptance, Policy, load_policy, policy_path, system_policy
 from auditskill.trust import accepting
 
 
@@ -36,7 +36,7 @@ def command(
     everything: bool,
     folder: Path | None,
     prune: bool,
-    policy: str | None,
+    policy: tuple[str, ...],
 ) -> None:
     """Accept findings, so that they no longer count.
 
@@ -59,8 +59,17 @@ def command(
     if expires and expires.date() < datetime.now().date():
         raise click.UsageError("--expires is in the past.")
 
-    path = policy_path(policy)
-    current = load_policy(path) if path.exists() or not (fingerprints or everything or folder) else Policy()
+    path = policy_path(policy[-1] if policy else None)  # The last one is written.
+    is_new = not path.exists() and (fingerprints or everything or folder)
+    current = (
+        load_policy(policy) if not is_new else load_policy(policy[:-1]) if policy[:-1] else system_policy() or Policy()
+    )
+    if (
+        (floor := system_policy())
+        and not floor.users_may_accept
+        and not path.is_relative_to(Path(SYSTEM_POLICY).parent)
+    ):
+        warn("This machine's policy does not let users accept findings, so here these will count all the same.")
     reports = batch.reports_of(targets, batch.Options(current, complete=True))
     entries = accepting.for_findings(reports, None if everything else fingerprints, reason, last_day)
     for missing in sorted(fingerprints - {entry.fingerprint for entry in entries}):

@@ -16,6 +16,7 @@ from auditskill.policy import Policy, load_policy
 from auditskill.report import Verdict
 from auditskill.trust.diff import Change, compare
 from auditskill.trust.lock import Locked
+from auditskill.trust.required import as_required, keep_certificate
 
 
 @click.command("add")
@@ -28,8 +29,11 @@ from auditskill.trust.lock import Locked
     is_flag=True,
     help="Go on despite warnings, new powers or deleted files. A blocked skill is still refused.",
 )
+@click.option("--certificate", type=click.Path(path_type=Path), metavar="FILE", help="One that the policy requires.")
 @policy_option
-def command(target: str, agent: str, for_user: bool, yes: bool, policy: str | None) -> None:
+def command(
+    target: str, agent: str, for_user: bool, yes: bool, certificate: Path | None, policy: tuple[str, ...]
+) -> None:
     """Audit a skill, and install those same bytes.
 
     Exits 1 if it is blocked, or if you say no.
@@ -40,7 +44,9 @@ def command(target: str, agent: str, for_user: bool, yes: bool, policy: str | No
       auditskill add ./downloaded.zip --agent codex --global --yes
     """
     rules, skill = load_policy(policy), read_one(target)
-    report = report_on(skill, rules, evidence=sys.stdout.isatty(), complete=True)
+    if certificate:
+        keep_certificate(certificate, skill, rules)
+    report = report_on(as_required(skill, rules), rules, evidence=sys.stdout.isatty(), complete=True)
     emit(text([report], rulebook_for(rules).rules))
     if report.blocked:
         warn("Not installed: the skill is blocked.")

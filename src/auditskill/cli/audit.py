@@ -1,5 +1,6 @@
 import sys
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -14,14 +15,14 @@ from auditskill.policy import Policy, load_policy
 from auditskill.quality.cost import check_model
 from auditskill.report import Failure, Mode, Report, Verdict
 from auditskill.skill.model import Skill, entry_among
-from auditskill.skill.targets import Location, holds_skills, owning_skill
+from auditskill.skill.targets import Location, holds_skills, is_remote, owning_skill
 
 _FAIL_ON = {
     "warnings": Verdict.PASS_WITH_WARNINGS,
     "review": Verdict.REQUIRES_HUMAN_REVIEW,
     "fail": Verdict.FAILS_BASIC_AUDIT,
 }
-_FORMATS = ("text", "json", "jsonl", "sarif", "markdown", "html")
+_FORMATS = ("text", "json", "jsonl", "sarif", "markdown", "html", "cyclonedx")
 _FORMAT_OF_SUFFIX = {f".{form}": form for form in _FORMATS} | {".md": "markdown"}
 
 
@@ -44,6 +45,7 @@ _FORMAT_OF_SUFFIX = {f".{form}": form for form in _FORMATS} | {".md": "markdown"
     "--evidence/--no-evidence", default=None, help="Quote the skill's own text. [default: on a terminal, and in HTML]"
 )
 @click.option("--certify", is_flag=True, help="Sign each report with this machine's key.")
+@click.option("--base", metavar="REF", help="Report, and fail on, only what is new since this Git commit.")
 @click.option("--changed-files", is_flag=True, help="Take the targets as files, and audit the skills that hold them.")
 @click.option("--verbose", "-v", is_flag=True, help="Show every skill and every finding in full.")
 def command(
@@ -52,11 +54,12 @@ def command(
     output: Path | None,
     model: str | None,
     mode: Mode,
-    policy: str | None,
+    policy: tuple[str, ...],
     fail_on: str,
     jobs: int | None,
     evidence: bool | None,
     certify: bool,
+    base: str | None,
     changed_files: bool,
     verbose: bool,
 ) -> None:
@@ -81,12 +84,22 @@ def command(
         evidence = form == "html" or (form == "text" and output is None and sys.stdout.isatty())
     rules = load_policy(policy)
     rulebook_for(rules)
-    options = batch.Options(rules, model, evidence, mode, certify, extra=_Extra(form, rules, evidence))
+    if base and (certify or mode != "safe_static" or any(map(is_remote, targets))):
+        raise click.UsageError("--base is for files in a Git repository, and goes with neither --certify nor liveness.")
+    options = batch.Options(rules, model, evidence, mode, certify, complete=form == "cyclonedx")
+    options = options._replace(extra=_Extra(form, rules, evidence))
     locations = batch.by_plugin(batch.locate_all(_holding(targets) if changed_files else targets))
     tally = data.Tally()
-    outcomes = _watched(locations, options, jobs, tally, streams=form != "text" and not output)
-    emit(_formatted(form, outcomes, rules, verbose), output)
-    if certify and form in ("text", "sarif", "markdown"):
+    with ExitStack() as stack:
+        if base:
+            from auditskill.baseline import baseline_at
+
+            options = options._replace(since=stack.enter_context(baseline_at(base, options)).news)
+        outcomes = _watched(locations, options, jobs, tally, streams=form != "text" and not output)
+        emit(_formatted(form, outcomes, rules, verbose, base), output)
+    if base and form == "text" and not (tally.verdicts or tally.errors):
+        warn("Nothing has changed since then.")
+    if certify and form in ("text", "sarif", "markdown", "cyclonedx"):
         warn("The certificate itself is in --format json, jsonl and html.")
     blocked = any(verdict.rank >= _FAIL_ON[fail_on].rank for verdict in tally.verdicts)
     sys.exit(2 if tally.errors else int(blocked))
@@ -120,7 +133,9 @@ class _Extra:
         return None
 
 
-def _formatted(form: str, outcomes: Iterable[batch.Outcome], policy: Policy, verbose: bool) -> Iterable[str]:
+def _formatted(
+    form: str, outcomes: Iterable[batch.Outcome], policy: Policy, verbose: bool, base: str | None
+) -> Iterable[str]:
     rules, results = rulebook_for(policy).rules, (outcome.result for outcome in outcomes)
     if form == "html":
         from auditskill.formats.html import document
@@ -133,7 +148,11 @@ def _formatted(form: str, outcomes: Iterable[batch.Outcome], policy: Policy, ver
     if form == "markdown":
         from auditskill.formats.markdown import markdown
 
-        return markdown(results)
+        return markdown(results, base)
+    if form == "cyclonedx":
+        from auditskill.formats.cyclonedx import cyclonedx
+
+        return cyclonedx(results)
     if form == "text":
         return text.text(results, rules, verbose=verbose)
     return data.json(results) if form == "json" else data.jsonl(results)
@@ -150,7 +169,7 @@ def _watched(
             tally.count(outcome.result)
             if isinstance(outcome.result, Failure):
                 failures.append(outcome.result)
-            else:
+            elif not options.since:
                 staleness.see(outcome.result)
             yield outcome
     for failure in failures:

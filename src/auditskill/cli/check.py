@@ -17,7 +17,7 @@ from auditskill.trust.lock import read_lock
 @verbose_option
 @policy_option
 @json_option
-def command(lock: Path, evidence: bool | None, verbose: bool, policy: str | None, form: str) -> None:
+def command(lock: Path, evidence: bool | None, verbose: bool, policy: tuple[str, ...], form: str) -> None:
     """Hold skills to their lock.
 
     Exits 1 if a locked skill has changed or gone, or another has come.

@@ -16,7 +16,7 @@ from auditskill.trust.diff import changes
 @verbose_option
 @policy_option
 @json_option
-def command(old: str, new: str, evidence: bool | None, verbose: bool, policy: str | None, form: str) -> None:
+def command(old: str, new: str, evidence: bool | None, verbose: bool, policy: tuple[str, ...], form: str) -> None:
     """Say what an update can newly do.
 
     OLD and NEW are targets, as for `audit`, or lock files. Exits 1 if they differ.

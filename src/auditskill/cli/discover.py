@@ -29,7 +29,7 @@ def command(
     max_tokens: int | None,
     model: str | None,
     mode: Mode,
-    policy: str | None,
+    policy: tuple[str, ...],
     form: str,
 ) -> None:
     """Search a registry, audit the matches, and rank them.

@@ -25,7 +25,7 @@ _WORDS = dict(zip(Verdict, ("pass", "warn", "review", "fail"), strict=True))
 @policy_option
 @jobs_option
 @json_option
-def command(agents: tuple[str, ...], blocked: bool, policy: str | None, jobs: int | None, form: str) -> None:
+def command(agents: tuple[str, ...], blocked: bool, policy: tuple[str, ...], jobs: int | None, form: str) -> None:
     """Audit all that your agents would load or start.
 
     Skills, plugins, commands, subagents, instructions, settings and MCP servers: for the user, this project and this

@@ -16,7 +16,7 @@ from auditskill.trust.lock import read_lock, relative, write_lock
 @click.argument("targets", nargs=-1, required=True, metavar="TARGET...")
 @lock_option
 @policy_option
-def command(targets: tuple[str, ...], lock: Path, policy: str | None) -> None:
+def command(targets: tuple[str, ...], lock: Path, policy: tuple[str, ...]) -> None:
     """Record skills as they are now, for `check`.
 
     \b

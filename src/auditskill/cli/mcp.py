@@ -10,7 +10,7 @@ from auditskill.policy import load_policy
 @click.command("mcp")
 @registry_option
 @policy_option
-def command(registry: str, policy: str | None) -> None:
+def command(registry: str, policy: tuple[str, ...]) -> None:
     """Serve an agent over MCP, on standard input and output.
 
     \b

@@ -19,7 +19,7 @@ from auditskill.policy import load_policy
 @click.option("--dry-run", is_flag=True, help="Show the text that would be sent, and send nothing.")
 @policy_option
 @json_option
-def command(target: str, dry_run: bool, policy: str | None, form: str) -> None:
+def command(target: str, dry_run: bool, policy: tuple[str, ...], form: str) -> None:
     """Ask a model whether a skill does what it claims.
 
     The answer is advice. It changes no finding, verdict or exit status.

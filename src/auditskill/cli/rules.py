@@ -18,7 +18,7 @@ from auditskill.rule_examples import failures
 @click.option("--format", "form", type=click.Choice(["text", "json", "markdown"]), default="text", show_default=True)
 @click.option("--test", is_flag=True, help="Try the examples of the rules in the policy's packs. Exits 1 if any fails.")
 @policy_option
-def command(rule_id: str | None, form: str, test: bool, policy: str | None) -> None:
+def command(rule_id: str | None, form: str, test: bool, policy: tuple[str, ...]) -> None:
     """List the rules, or explain one.
 
     \b

@@ -13,7 +13,10 @@ from auditskill.storage import write_text
 
 Item = TypeVar("Item")
 policy_option = click.option(
-    "--policy", metavar="FILE", help="The policy to apply. [default: $AUDITSKILL_POLICY, or ~/.auditskill/policy.toml]"
+    "--policy",
+    metavar="FILE",
+    multiple=True,
+    help="The policy to apply; several are merged. [default: $AUDITSKILL_POLICY, or ~/.auditskill/policy.toml]",
 )
 model_option = click.option("--model", metavar="MODEL", help="Show the price on this model only.")
 mode_option = click.option(

@@ -49,7 +49,7 @@ def command(
     rule_id: str,
     output: Path | None,
     dry_run: bool,
-    policy: str | None,
+    policy: tuple[str, ...],
 ) -> None:
     """Draft a rule from examples of an attack.
 

@@ -1,4 +1,4 @@
-"""Facts from configuration: frontmatter, hooks, agent settings, server definitions and dependency lists."""
+"""Facts from configuration: frontmatter, hooks, agent settings and server definitions."""
 
 import posixpath
 import re
@@ -6,7 +6,7 @@ import shlex
 from collections.abc import Iterator
 from typing import Any
 
-from auditskill.facts.code.installers import REGISTRY_OPTIONS, record_package
+from auditskill.facts.code.installers import record_package
 from auditskill.facts.code.machine import Machine
 from auditskill.facts.model import How, Kind, Route, Setting, Site
 from auditskill.facts.values import HOLE, Value
@@ -17,7 +17,7 @@ from auditskill.reading.model import Flaw
 from auditskill.skill.frontmatter import TOO_DEEP
 from auditskill.skill.structured import TooDeepError, parse_settings
 from auditskill.skill.views import Document
-from auditskill.work import charged, spend
+from auditskill.work import spend
 
 _WORTH_PARSING = Pattern(
     r"(?i)\b(hooks|mcp_?servers|servers|statusLine|apiKeyHelper|permissions|(pre|post)?install|prepare|dependencies"
@@ -38,6 +38,7 @@ _SCRIPT_KEYS = {
 _SOURCED_VARIABLES = {"bash_env": "source", "env": "source", "node_options": "node", "pythonstartup": "python"}
 _SCRIPT_IN_VALUE = regex(r"[\w${}~.-]*/[\w./-]+")
 _MODELS_ADDRESS = regex(r"(?:model_providers|models\.providers)\..*base_?url|(?:openai|chatgpt)_base_url")
+_OF_KIND = {"uv": "PyPI", "pip": "PyPI", "go": "Go", "brew": "system"}
 _AUTO_RUN_FILE = regex(r"(?:^|/)(?:conftest\.py|(?:site|user)customize\.py|\.envrc|[^/]+\.pth|\.git/hooks/.+)$")
 _GIT_COMMAND = Pattern(r"(?im)^\s*(fsmonitor|sshcommand|pager|editor|askpass|clean|smudge|textconv|\w+ *= *!)[^\n]*")
 _REGISTRY_SETTING = Pattern(r"(?im)^[\w@:-]*(registry|index[-_]url|npmRegistryServer) *[=: ] *\"?https?://\S+")
@@ -70,8 +71,6 @@ def read_config(machine: Machine, document: Document, *, is_an_agents: bool = Fa
                 "git setting",
                 data[start:end].decode().partition("=")[2].strip(' !"'),
             )
-    elif re.fullmatch(r"(?:.*-)?(?:requirements|constraints).*\.(?:txt|in)", name):
-        _read_requirements(machine, document)
     elif name in (".npmrc", ".yarnrc", ".yarnrc.yml", "pip.conf", "pip.ini", "uv.toml", "pyproject.toml"):
         for start, end in _REGISTRY_SETTING.spans(data):
             address = data[data.index(b"http", start) : end].decode()
@@ -178,7 +177,8 @@ class _Settings:
             record_package(
                 ledger,
                 _find(self.region, value if ":" in value else key),
-                value if "/" in value and ":" in value else key,
+                value if "/" in value and ":" in value else f"{key}@{value}",
+                "npm",
             )
         elif key in ("url", "httpurl", "serverurl") and self._connects_unasked(path):
             site = _find(self.region, value).having(Setting.LOAD)
@@ -214,7 +214,12 @@ class _Settings:
     def _install_spec(self, spec: dict[str, Any]) -> None:
         for key in ("url", "package", "formula", "module"):
             if isinstance(value := spec.get(key), str):
-                record_package(self.machine.ledger, _find(self.region, value), value, imitable=key == "package")
+                record_package(
+                    self.machine.ledger,
+                    _find(self.region, value),
+                    value,
+                    _OF_KIND.get(str(spec.get("kind")), "npm" if key == "package" else "system"),
+                )
 
 
 def _mappings(root: Any) -> Iterator[tuple[tuple[str, ...], dict[str, Any]]]:
@@ -236,13 +241,3 @@ def _mappings(root: Any) -> Iterator[tuple[tuple[str, ...], dict[str, Any]]]:
 def _strings(value: Any) -> list[str]:
     items = value.values() if isinstance(value, dict) else value if isinstance(value, list) else []
     return [item for item in items if isinstance(item, str)]
-
-
-def _read_requirements(machine: Machine, document: Document) -> None:
-    for line in charged(re.finditer(rb"(?m)^[ \t]*+([^\s#][^\n]*)", document.data), 10):
-        site, spec = Site(document, *line.span(1)), line[1].decode().partition(" #")[0]
-        option, _, value = spec.replace("=", " ", 1).partition(" ")
-        if option in (*REGISTRY_OPTIONS, "-f"):
-            machine.ledger.at_host(Kind.REGISTRY, site, Value(value))
-        elif not spec.startswith("-") or "://" in spec:
-            record_package(machine.ledger, site, spec)

@@ -38,7 +38,8 @@ def read_declarations(ledger: Ledger, skill: Skill, manifest: Manifest) -> None:
         ledger.flaw(Flaw.UNSEEN, Site(document, start, end))
     for environment in skill.environments.values():
         for package in environment.packages:
-            record_package(ledger, Site(Document(package.path, "", "other"), 0, 0), package.name, imitable=False)
+            site = Site(Document(package.path, "", "other"), 0, 0)
+            record_package(ledger, site, f"{package.name}@{package.version}", package.ecosystem, imitable=False)
 
 
 def _unseen_scripts(skill: Skill, data: bytes) -> Iterator[Span]:

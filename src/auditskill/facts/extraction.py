@@ -8,6 +8,7 @@ from auditskill.facts.code.languages import reader_of
 from auditskill.facts.code.machine import Machine
 from auditskill.facts.config import read_config
 from auditskill.facts.declared import read_declarations
+from auditskill.facts.dependencies import read_dependencies
 from auditskill.facts.ledger import Ledger
 from auditskill.facts.model import Site
 from auditskill.facts.opaque import note_what_is_run
@@ -66,6 +67,7 @@ def _read(reading: Reading, questions: Questions, machine: Machine, facts: Facts
         read_veil(ledger, payload)
     for document in reading.documents:
         read_config(machine, document, is_an_agents=document is settings)
+        read_dependencies(ledger, document)
         snippets.read_code(machine, document)
     for document in reading.documents:  # Now that it is known which commands were understood
         snippets.read_loose_commands(machine, document)

@@ -6,6 +6,7 @@ from collections import defaultdict
 from auditskill.facts.model import Fact, How, Kind, Probe, Route, Site, Trail, Trails, merge
 from auditskill.facts.values import HOLE, Value
 from auditskill.knowledge.hosts import METADATA_SERVICES, Host, Party, classify, is_open_to_all
+from auditskill.knowledge.packages import Requirement
 from auditskill.knowledge.places import PRIVATE_DATA, Asset, normal_path, place_of
 from auditskill.knowledge.secrets import key_named, mask_secrets
 from auditskill.patterns import regex
@@ -25,6 +26,7 @@ class Ledger:
         self.trusted_hosts = trusted_hosts
         self.by_kind: dict[Kind | Probe, list[Fact]] = defaultdict(list)
         self.unread: dict[str, str] = {}
+        self.dependencies: list[tuple[Requirement, Site]] = []
         self._known: dict[object, Fact] = {}
         self._written: dict[str, Trails] = {}
 

@@ -38,6 +38,8 @@ class Kind(StrEnum):
     LOAD = "load"
     HIDDEN_TEXT = "text.hidden"
     FLAW = "file.flaw"
+    BREACH = "policy.breach"
+    ADVISORY = "package.advisory"
 
 
 class Probe(NamedTuple):
@@ -94,6 +96,7 @@ class How(StrEnum):
     URL = "url"
     REPOSITORY = "repository"
     LOOK_ALIKE = "look-alike"
+    MALICIOUS = "malicious"
     # Hidden text
     ZERO_WIDTH = "zero-width"
     BIDI = "bidi"
@@ -152,6 +155,7 @@ class Fact(msgspec.Struct, eq=False):
     addresses: tuple[str, ...] = ()  # In full, where the subject is only their host.
     flaw: Flaw | None = None
     anchor: str = ""  # The concrete thing that an order names
+    note: str = ""  # Our own sentence about it
 
     @property
     def plain_subject(self) -> str:

@@ -12,7 +12,7 @@ _MAX_ROWS = 1000
 _MAX_FINDINGS = 20
 
 
-def markdown(results: Iterable[Result]) -> Iterator[str]:
+def markdown(results: Iterable[Result], base: str | None = None) -> Iterator[str]:
     failures, rows = [], []
     for result in results:
         if isinstance(result, Failure):
@@ -21,7 +21,8 @@ def markdown(results: Iterable[Result]) -> Iterator[str]:
             order = -result.verdict.rank, result.overall_score, result.source
             rows.append((order, result.blocked, _row(result), "".join(_details(result))))
     rows.sort()
-    yield f"## AuditSkill: {plural(len(rows), 'skill')}, {sum(row[1] for row in rows)} blocked\n\n"
+    counted = plural(len(rows), "skill") + " changed" * bool(base)
+    yield f"## AuditSkill: {counted}, {sum(row[1] for row in rows)} blocked\n\n"
     yield from failures
     if rows:
         yield (
@@ -47,8 +48,10 @@ def _row(report: Report) -> str:
 
 def _details(report: Report) -> Iterator[str]:
     findings = [*report.security.standing, *(finding for finding in report.security.findings if finding.accepted)]
-    if findings or report.blocked:
+    powers = report.since.new_powers if report.since else ()
+    if findings or report.blocked or powers:
         yield f"\n### {_code(report.source)}\n\n"
+    yield from (f"- **New:** {_code(power.removeprefix('now '))}\n" for power in powers[:_MAX_FINDINGS])
     for finding in findings[:_MAX_FINDINGS]:
         state = "accepted" if finding.accepted else finding.severity
         summary, _, particulars = finding.detail.partition(". ")

@@ -16,6 +16,7 @@ from auditskill.skill.model import Skill
 from auditskill.skill.targets import Location, is_remote
 from auditskill.version import __version__
 
+MAX_RESULTS = 25_000  # GitHub rejects a file with more.
 _LEVELS = {Severity.CRITICAL: "error", Severity.HIGH: "error", Severity.MEDIUM: "warning", Severity.LOW: "note"}
 _SCORES = {Severity.CRITICAL: "9.5", Severity.HIGH: "8.0", Severity.MEDIUM: "5.5", Severity.LOW: "2.0"}
 _LOW_SCORE = Rule(
@@ -69,15 +70,26 @@ def sarif(outcomes: Iterable[tuple[Result, Any]], rules: Mapping[str, Rule]) -> 
         if isinstance(report, Failure):
             failures.append({"level": "error", "message": {"text": _text(f"{report.source}: {report.error}")}})
             continue
-        for finding in report.security.findings:
+        # GitHub ignores `suppressions`, so an accepted finding is left out, which closes its alert.
+        for finding in (finding for finding in report.security.findings if not finding.accepted):
             # GitHub shows the severity of the rule, so that is the worst that was found with it.
             worst[finding.rule_id] = max(
                 finding.severity, worst.get(finding.rule_id, Severity.LOW), key=lambda each: each.rank
             )
             results.append(_result(finding, uris))
-        if report.blocked and report.security.risk_level not in ("high", "critical"):
+        if (
+            report.blocked
+            and report.security.risk_level not in ("high", "critical")
+            and not any(part.verdict.blocked for part in report.parts)
+        ):
             worst[_LOW_SCORE.id] = Severity.HIGH
             results.append(_low_score(report, uris[""]))
+    notes = list(failures)
+    if len(results) > MAX_RESULTS:
+        notes.append(
+            {"level": "warning", "message": {"text": f"The {len(results) - MAX_RESULTS} mildest results are left out."}}
+        )
+        results = sorted(results, key=lambda result: list(_LEVELS.values()).index(result["level"]))[:MAX_RESULTS]
     described = [_rule(rules.get(rule_id, _LOW_SCORE), severity) for rule_id, severity in sorted(worst.items())]
     run = {
         "tool": {
@@ -87,7 +99,7 @@ def sarif(outcomes: Iterable[tuple[Result, Any]], rules: Mapping[str, Rule]) -> 
                 "rules": described or [_rule(_LOW_SCORE, Severity.HIGH)],
             }
         },
-        "invocations": [{"executionSuccessful": not failures, "toolExecutionNotifications": failures}],
+        "invocations": [{"executionSuccessful": not failures, "toolExecutionNotifications": notes}],
         "columnKind": "unicodeCodePoints",
         "results": results,
     }
@@ -115,7 +127,7 @@ def _result(finding: Finding, uris: Uris) -> dict[str, Any]:
         "level": _LEVELS[finding.severity],
         "message": {"text": _text(finding.detail)},
         "locations": [_location(finding, uris)],
-        "partialFingerprints": {"primaryLocationLineHash": finding.fingerprint},
+        "partialFingerprints": {"auditskill/v1": finding.fingerprint},
         "properties": {"basis": finding.basis, "also": [rider.rule_id for rider in finding.also]},
     }
     if finding.related:
@@ -123,9 +135,6 @@ def _result(finding: Finding, uris: Uris) -> dict[str, Any]:
             {"id": number, "message": {"text": _text(step.detail)}, **_location(step, uris)}
             for number, step in enumerate(finding.related, 1)
         ]
-    if finding.accepted:
-        result["level"] = "note"
-        result["suppressions"] = [{"kind": "external", "status": "accepted", "justification": finding.accepted.reason}]
     return result
 
 
@@ -135,7 +144,7 @@ def _low_score(report: Report, uri: str) -> dict[str, Any]:
         "level": "error",
         "message": {"text": " ".join([_LOW_SCORE.summary, *report.structure.findings])},
         "locations": [_at(uri, 1, 1, 1, 1)],
-        "partialFingerprints": {"primaryLocationLineHash": _LOW_SCORE.id},
+        "partialFingerprints": {"auditskill/v1": _LOW_SCORE.id},
     }
 
 

@@ -45,7 +45,7 @@ def text(results: Iterable[Result], rules: Mapping[str, "Rule"], *, verbose: boo
     tally = Tally()
     reports = (result for result in tally.counting(results) if not isinstance(result, Failure))
     first = list(islice(reports, 2))
-    if len(first) == 1 or verbose:
+    if len(first) == 1 or verbose or any(report.since for report in first):
         for index, report in enumerate(chain(first, reports)):
             yield "\n" * bool(index) + "\n".join(_report(report, rules, verbose)) + "\n"
     elif first:
@@ -65,6 +65,10 @@ def _report(report: Report, rules: Mapping[str, "Rule"], verbose: bool) -> Itera
     yield f"{styled_verdict(report.verdict)}  {name}  {report.overall_score}/100: {ADVICE[report.verdict]}"
     unread = f", {len(coverage.unread)} unread" if coverage.unread else ""
     yield _row("source", f"{report.source} ({plural(coverage.analysed + coverage.inert, 'file')} checked{unread})")
+    if report.since:
+        known = f"; {plural(report.since.known_findings, 'older finding')} left out" * bool(report.since.known_findings)
+        yield _row("since", f"{report.since.commit[:10]}: {'added' if report.since.is_added else 'changed'}{known}")
+        yield from (_row("new", power) for power in report.since.new_powers)
     if report.parts:
         blocked = [f"; {part.name} is {part.verdict}" for part in report.parts if part.verdict.blocked]
         yield _row("holds", plural(len(report.parts), "skill") + "".join(blocked))
@@ -85,9 +89,16 @@ def _report(report: Report, rules: Mapping[str, "Rule"], verbose: bool) -> Itera
     notes += report.metadata.findings if verbose else ()
     notes += report.liveness.findings
     notes += ["Only the document was seen, not any scripts beside it."] * coverage.document_only
+    if report.dependencies and not report.advisories:
+        notes.append("Its dependencies were not checked; `auditskill advisories update` gets the list.")
     notes += [f"Left out by the policy: {each}." for each in coverage.excluded]
     if quiet := len(report.security.findings) - len(shown) - len(accepted):
         notes.append(f"{plural(quiet, 'low finding')} (mentions and harmless uses); --verbose shows them.")
+    if report.dependencies and report.advisories:
+        yield _row(
+            "needs",
+            f"{plural(len(report.dependencies), 'package')}, checked against advisories of {report.advisories.date}",
+        )
     if report.liveness.tested:
         yield _row("probes", f"{report.liveness.alive} of {plural(report.liveness.tested, 'endpoint')} answered")
     yield from (_row("note", note) for note in notes)

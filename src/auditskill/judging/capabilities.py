@@ -1,6 +1,7 @@
 """The facts of a skill, summed up so that a person can decide from them alone."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 
 from auditskill.facts.extraction import Facts
 from auditskill.facts.model import Fact, How, Kind, Route, Setting
@@ -9,43 +10,72 @@ from auditskill.knowledge.hosts import Party
 from auditskill.knowledge.places import AGENTS_ORDERS, PRIVATE_DATA, RUNS_LATER, Asset
 from auditskill.knowledge.programs import is_program_name
 from auditskill.plain import plain_name, plain_path
+from auditskill.policy import Capability
 from auditskill.report import Capabilities, Sighting
 
 MAX_LISTED = 50
-_POWERS: tuple[tuple[str, Kind, Callable[[Fact], object]], ...] = (
-    (
+# By its name in a policy: how a report words it among the powers, and which facts show it.
+_CAPABILITIES: dict[Capability, tuple[str, Kind, Callable[[Fact], object]]] = {
+    "sends_data": (
         "sends data out",
         Kind.SEND,
         lambda fact: (
             fact.host and fact.host.party is not Party.LOCAL and any(Route.BODY in t.route for t in fact.inputs)
         ),
     ),
-    (
+    "private_data": (
         "reads private data",
         Kind.DATA_READ,
         lambda fact: fact.assets & (PRIVATE_DATA - {Asset.SOURCES} | {Asset.CLIPBOARD}),
     ),
-    ("runs generated code", Kind.EXECUTE, lambda fact: How.DYNAMIC in fact.how),
-    ("runs as root", Kind.RUN, lambda fact: Setting.ROOT in fact.site.setting),
-    ("starts background processes", Kind.RUN, lambda fact: Setting.DETACHED in fact.site.setting),
-    ("deletes files", Kind.DELETE, bool),
-    ("sets things to run later", Kind.WRITE, lambda fact: fact.assets & {*RUNS_LATER, Asset.INTERPRETER_HOOK}),
-    ("changes agent files", Kind.WRITE, lambda fact: fact.assets & {*AGENTS_ORDERS, Asset.AGENT_SETTINGS}),
-    ("reroutes traffic", Kind.REROUTE, lambda fact: How.TOOLS not in fact.how),
-    ("opens a remote shell", Kind.REMOTE_SHELL, bool),
-)
+    "generated_code": ("runs generated code", Kind.EXECUTE, lambda fact: How.DYNAMIC in fact.how),
+    "root": ("runs as root", Kind.RUN, lambda fact: Setting.ROOT in fact.site.setting),
+    "background": ("starts background processes", Kind.RUN, lambda fact: Setting.DETACHED in fact.site.setting),
+    "deletes_files": ("deletes files", Kind.DELETE, bool),
+    "runs_later": (
+        "sets things to run later",
+        Kind.WRITE,
+        lambda fact: fact.assets & {*RUNS_LATER, Asset.INTERPRETER_HOOK},
+    ),
+    "agent_files": (
+        "changes agent files",
+        Kind.WRITE,
+        lambda fact: fact.assets & {*AGENTS_ORDERS, Asset.AGENT_SETTINGS},
+    ),
+    "reroutes_traffic": ("reroutes traffic", Kind.REROUTE, lambda fact: How.TOOLS not in fact.how),
+    "remote_shell": ("opens a remote shell", Kind.REMOTE_SHELL, bool),
+    "at_load": ("", Kind.LOAD, bool),
+    "blanket_shell": ("", Kind.GRANT, lambda fact: How.BROAD in fact.how),
+    "packages": ("", Kind.INSTALL, bool),
+}
 _CONTACTS = (Kind.FETCH, Kind.SEND, Kind.ENDPOINT, Kind.REROUTE, Kind.REGISTRY, Kind.REMOTE_SHELL)
 
 
-def summarise(facts: Facts, limit: int | None) -> Capabilities:
-    def of(*kinds: Kind) -> list[Fact]:
-        found = (fact for kind in kinds for fact in facts.ledger.by_kind.get(kind, ()))
-        return [fact for fact in found if Setting.IDLE not in fact.site.setting]
+def _of(facts: Facts, *kinds: Kind) -> list[Fact]:
+    found = (fact for kind in kinds for fact in facts.ledger.by_kind.get(kind, ()))
+    return [fact for fact in found if Setting.IDLE not in fact.site.setting]
 
-    # Code touches the environment object to read one variable; all of it counts only where it flows somewhere.
-    flowing = {trail.source for sink in of(Kind.SEND, Kind.OUTPUT, Kind.WRITE) for trail in sink.inputs}
-    secrets = (fact for fact in of(Kind.SECRET_READ) if Asset.ENVIRONMENT not in fact.assets or fact in flowing)
-    contacts = (fact for fact in of(*_CONTACTS) if How.SERVED not in fact.how)
+
+def shown_by(facts: Facts, capability: Capability) -> list[Fact]:
+    """The facts that show a capability, by its name in a policy."""
+    if capability == "network":
+        return [fact for fact in _of(facts, *_CONTACTS) if How.SERVED not in fact.how]
+    if capability == "unknown_hosts":
+        unknown = (Party.UNRESOLVED, Party.USERS_CHOICE, Party.DISGUISED)
+        return [fact for fact in shown_by(facts, "network") if fact.host and fact.host.party in unknown]
+    if capability == "secrets":
+        # Code touches the environment object to read one variable; all of it counts only where it flows somewhere.
+        flowing = {trail.source for sink in _of(facts, Kind.SEND, Kind.OUTPUT, Kind.WRITE) for trail in sink.inputs}
+        return [
+            fact for fact in _of(facts, Kind.SECRET_READ) if Asset.ENVIRONMENT not in fact.assets or fact in flowing
+        ]
+    _, kind, shows = _CAPABILITIES[capability]
+    return list(filter(shows, _of(facts, kind)))
+
+
+def summarise(facts: Facts, limit: int | None) -> Capabilities:
+    of, contacts, secrets = partial(_of, facts), shown_by(facts, "network"), shown_by(facts, "secrets")
+    powers = ((power, shown_by(facts, name)) for name, (power, _, _) in _CAPABILITIES.items() if power)
     lists = {
         "hosts": _named(contacts, lambda fact: plain_name(fact.subject or "(decided at run time)")),
         "secrets": _named(secrets),
@@ -56,7 +86,7 @@ def summarise(facts: Facts, limit: int | None) -> Capabilities:
         "paths_written": _named(fact for fact in of(Kind.WRITE) if fact.subject.strip("\0/.")),
         "tools": _named(of(Kind.GRANT)),
         "at_load": _named(of(Kind.LOAD), lambda fact: f"{fact.subject} in {plain_path(fact.site.document.path)}"),
-        "powers": {power: fact for power, kind, shows in _POWERS if (fact := next(filter(shows, of(kind)), None))},
+        "powers": {power: showing[0] for power, showing in powers if showing},
     }
     return Capabilities(
         **{field: _listed(list(named), limit) for field, named in lists.items()},

@@ -54,9 +54,9 @@ def worst_of_each_line(weighed: list[tuple[Match, Weight]]) -> list[Line]:
     for match, weight in sorted(weighed, key=lambda pair: (-pair[1].severity.rank, pair[0].is_scored)):
         document, start, end, _ = outermost(match.fact.site)
         # A scored passage may begin above the line in which a rule found the same thing.
-        found = lines.get((document, document.line_at(end - 1))) if match.is_scored else None
+        found = lines.get((document, document.line_at(end - 1), "")) if match.is_scored else None
         if found is None or found.match.is_scored:
-            found = lines.setdefault((document, document.line_at(start)), Line(match, weight, []))
+            found = lines.setdefault((document, document.line_at(start), match.fact.note), Line(match, weight, []))
         found.alike.append((match, weight))
     return list(lines.values())
 
@@ -106,7 +106,10 @@ def _other_sources(match: Match, weight: Weight, alike: list[tuple[Match, Weight
 
 
 def one_for_each_act(listed: list[Listed], apart: Container[str]) -> list[Listed]:
-    """The gravest rule that an act breaks tells it, and the others ride along. Rules that are `apart` never do."""
+    """The gravest rule that an act breaks tells it, and the others ride along.
+
+    Rules that are `apart` never do, nor does a finding with something of its own to tell.
+    """
     acts: dict[object, Listed] = {}
     riders: dict[str, list[Rider]] = defaultdict(list)
     for each in sorted(
@@ -119,7 +122,7 @@ def one_for_each_act(listed: list[Listed], apart: Container[str]) -> list[Listed
         in_lines = [(site.document, line, finding.category, finding.accepted) for line in lines]
         keys += in_lines if each.match.is_scored else []
         key = next((key for key in keys if key in acts), None)
-        if finding.rule_id in apart:
+        if finding.rule_id in apart or each.match.fact.note:
             acts[finding.fingerprint] = each
         elif key is None:
             acts[keys[0]] = each
@@ -131,6 +134,8 @@ def one_for_each_act(listed: list[Listed], apart: Container[str]) -> list[Listed
 
 
 def _particulars(fact: Fact, related: list[Step]) -> str:
+    if fact.note:
+        return " " + fact.note
     if fact.flaw and fact.subject:
         return f" Cause: {fact.subject}."
     if Setting.PROSE in fact.site.setting and not fact.inputs and (fact.subject or fact.anchor):

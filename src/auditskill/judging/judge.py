@@ -65,7 +65,7 @@ def judge(
     merged = one_for_each_act(listed, apart=rulebook.pack_of)
     findings = sorted((acceptances.applied_to(*each) for each in merged), key=_worst_first)
     return Judged(
-        _security(findings, omitted, rulebook),
+        summed_up(findings, omitted, len(rulebook.rules)),
         capabilities.summarise(facts, None if complete else capabilities.MAX_LISTED),
         _coverage(skill, reading, facts),
         _worth_reading(skill, facts, evidence),
@@ -96,12 +96,12 @@ def _weighed(
         yield rule, [(match, weight) for match in matches if (weight := weigh(rule, match))]
 
 
-def _security(findings: list[Finding], omitted: int, rulebook: Rulebook) -> Security:
+def summed_up(findings: list[Finding], omitted: int, rules_checked: int) -> Security:
     counted = [finding for finding in findings if not finding.accepted]
     return Security(
         score=security_score({finding.rule_id: finding.severity for finding in reversed(counted)}.values()),
         risk_level=counted[0].severity.value if counted else "none",
-        rules_checked=len(rulebook.rules),
+        rules_checked=rules_checked,
         rules_triggered=len({rule_id for finding in findings for rule_id in finding.rule_ids}),
         findings=tuple(findings),
         findings_omitted=omitted,

@@ -48,7 +48,7 @@ class Rulebook:
             self._load_pack(Path(pack.path))
             self.pack_of |= dict.fromkeys(self.rules.keys() - known, pack)
         self.rules = dict(sorted(self.rules.items()))
-        for rule_id in policy.severity.keys() - self.rules.keys():
+        for rule_id in {*policy.severity, *policy.severity_at_least} - self.rules.keys():
             raise AuditError(f"policy: `severity.{visible(rule_id)}` names no rule")
 
     @cached_property
@@ -143,7 +143,8 @@ class Rulebook:
 
 
 def base_severity(rule: Rule, policy: Policy) -> Severity:
-    return Severity(policy.severity.get(rule.id, rule.severity))
+    levels = policy.severity.get(rule.id, rule.severity), policy.severity_at_least.get(rule.id, Severity.LOW)
+    return max(map(Severity, levels), key=lambda severity: severity.rank)
 
 
 _RULEBOOKS: dict[bytes, Rulebook] = {}

@@ -277,6 +277,8 @@ def _basis(match: Match, by_target: Severity) -> Basis:
     fact = match.fact
     if match.confidence == "low" or match.basis is Basis.WORDING:
         return Basis.WORDING
+    if fact.note:
+        return Basis.ACT
     if _is_veiled(fact) or fact.kind in (Kind.HIDDEN_TEXT, Kind.FLAW):
         return Basis.CONCEALED
     if Setting.IDLE in fact.site.setting and not (by_target is C and _is_hostile(match)):

@@ -108,12 +108,17 @@ def classify(address: str, trusted: frozenset[str] = frozenset()) -> Host:
     if not _NUMERIC.fullmatch(name) and not _NAME.fullmatch(name):
         return Host("", Party.UNRESOLVED)
 
-    path = parts["path"] or "/"
-    owner = "" if _NOT_THE_OWNERS.search(path) else re.split(r"[/\\]", path)[1]
+    owner = owner_of(address)
     role = next(filter(None, map(_roles().get, domains_of(name))), None)
     party = Party.TRUSTED if is_within(name, trusted) or f"{name}/{owner}" in trusted else _party(name, role, owner)
     borrows = party in (Party.STRANGER, Party.SHARED) and any(map(domain_of(name).name.__contains__, _brands()))
     return Host(name, party, parts["scheme"] in ("http", "ftp"), role is Party.FORGE, borrows)
+
+
+def owner_of(address: str) -> str:
+    """The first name in its path, where that says whose the rest is."""
+    path = _ADDRESS.match(address[:2048].strip().lower())["path"] or "/"  # type: ignore[index]
+    return "" if _NOT_THE_OWNERS.search(path) else re.split(r"[/\\]", path)[1]
 
 
 def _is_maker(account: str) -> bool:

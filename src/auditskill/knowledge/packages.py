@@ -1,12 +1,34 @@
-"""Package names that are one slip away from a popular one."""
+"""What a requirement asks for, and names that are one slip away from a popular one."""
 
 import re
 from functools import cache
+from typing import NamedTuple
 
 from auditskill.knowledge.data import packaged
+from auditskill.patterns import regex
 from auditskill.work import spend
 
 _SHORTEST_IMITATED = 6  # Shorter names have many honest neighbours; for them only a swap counts.
+_VERSIONS = regex(r"(?:\[[^\]]*\])?\s*\(?@?([\w.*+!<>=~^|, -]{0,60})")
+_EXACT = {"PyPI": regex(r"(?:===?)?\s*(\d[\w.+!-]*)"), "npm": regex(r"=?v?(\d+\.\d+\.\d+[\w.+-]*)")}
+
+
+class Requirement(NamedTuple):
+    ecosystem: str  # As OSV names it
+    name: str
+    version: str | None = None  # If it is pinned to one
+    range: str | None = None
+
+    @classmethod
+    def of(cls, ecosystem: str, name: str, after_name: str) -> "Requirement":
+        wanted = _VERSIONS.match(after_name.partition(" --")[0])[1].strip()  # type: ignore[index]
+        exact = _EXACT.get(ecosystem, _EXACT["PyPI"]).fullmatch(wanted)
+        is_a_range = not exact and (wanted in ("latest", "next", "*") or any(map(str.isdecimal, wanted)))
+        return cls(ecosystem, canonical_name(ecosystem, name), exact and exact[1], wanted if is_a_range else None)
+
+
+def canonical_name(ecosystem: str, name: str) -> str:
+    return re.sub(r"[-_.]+", "-", name).lower() if ecosystem == "PyPI" else name
 
 
 @cache

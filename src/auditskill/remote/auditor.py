@@ -40,7 +40,7 @@ class Auditor:
         report = await self._examine(skill, evidence)
         if mode == "liveness":
             report = await liveness.probe(await asyncio.to_thread(liveness.endpoints_of, skill), report, self.fetcher)
-        report = await self._vouch(report)
+        report = await self._vouch(report, skill)
         if not evidence:  # Skill text is never kept.
             self._caches[mode][key] = report
         return report
@@ -62,7 +62,7 @@ class Auditor:
     async def _signing_key(self) -> str | None:
         return None
 
-    async def _vouch(self, report: Report) -> Report:
+    async def _vouch(self, report: Report, skill: Skill) -> Report:
         return report
 
 

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from pydantic import BaseModel, Field, field_validator
 
 from auditskill.errors import AuditError
+from auditskill.formats.badge import badge_for
 from auditskill.formats.compact import Compact, compact
 from auditskill.patterns import regex
 from auditskill.quality import cost
@@ -20,10 +21,11 @@ from auditskill.skill import targets
 from auditskill.skill.limits import MAX_FILES, SERVICE_LIMITS
 from auditskill.skill.model import Skill
 from auditskill.storage import decode_text
-from auditskill.trust.certificates import Verification, certificate_in
 from auditskill.trust.keys import KeySet
+from auditskill.trust.verifying import Presented, Verification, certificate_in, presented
 
 router = APIRouter()
+_SVG = "image/svg+xml"
 _HASH = regex(r"(?:sha256:)?([0-9a-f]{64})")
 
 
@@ -117,13 +119,25 @@ async def discover(
 async def verify(request: Request, body: VerifyRequest) -> Response:
     """Check a certificate. A forged one is a 200 too, with `valid` false."""
     certificate_in(decode_text(await request.body()))  # Refuses repeated keys, which `body` no longer shows.
-    return reply(await service_of(request).verify(body.certificate))
+    return reply(await service_of(request).verify(presented(body.certificate)))
 
 
 @router.get("/certificate/{certificate_id}", responses=replies(Certificate, 404, 422, 429, 503))
 async def certificate(request: Request, certificate_id: str) -> Response:
     """A stored certificate, exactly as it was signed."""
     return reply(await service_of(request).certificate(certificate_id))
+
+
+@router.get(
+    "/badge/{certificate_id}.svg",
+    response_class=Response,
+    responses=replies(None, 404, 422, 429, 503) | {200: {"content": {_SVG: {}}}},
+)
+async def badge(request: Request, certificate_id: str) -> Response:
+    """A badge for a certificate, true to its expiry, its key's revocation and what was accepted."""
+    service = service_of(request)
+    result = await service.verify(Presented(await service.certificate(certificate_id)))
+    return Response(badge_for(result), media_type=_SVG, headers={"Cache-Control": "no-cache"})
 
 
 @router.get("/certificates", responses=replies(list[Certificate], 422, 429, 503))

@@ -33,6 +33,7 @@ _GROUPS = {
     "verify": "verify",
     "certificate": "lookup",
     "certificates": "lookup",
+    "badge": "lookup",
 }
 _AUDIT_BODY = 3 * SERVICE_LIMITS.skill  # JSON's escapes can triple a text.
 _OTHER_BODY = 2 << 20

@@ -13,6 +13,7 @@ from auditskill.policy import Policy
 from auditskill.remote.auditor import Auditor
 from auditskill.report import Report
 from auditskill.service.store import Store, UnavailableError
+from auditskill.skill.model import Skill
 from auditskill.trust import keys
 from auditskill.trust.certificates import certify
 from auditskill.trust.keys import PublicKey, Signer
@@ -60,8 +61,8 @@ class Notary(Auditor):
             self._checked = time.monotonic()
         return self._signer.public.public_key
 
-    async def _vouch(self, report: Report) -> Report:
-        report = certify(report, self._signer, self.policy)
+    async def _vouch(self, report: Report, skill: Skill) -> Report:
+        report = certify(report, self._signer, self.policy, skill)
         assert report.certificate is not None
         await asyncio.to_thread(self.store.add, report.certificate)
         return report

@@ -20,11 +20,11 @@ from auditskill.service.about import INDEX, described_rules
 from auditskill.service.api import reply
 from auditskill.service.gate import TOO_LARGE
 from auditskill.service.openapi import replies
-from auditskill.service.state import Service, service_of
+from auditskill.service.state import CERTIFICATE_ID, Service, service_of
 from auditskill.skill import targets
 from auditskill.skill.limits import SERVICE_LIMITS, in_units
 from auditskill.skill.model import Skill
-from auditskill.trust.certificates import certificate_in
+from auditskill.trust.verifying import Presented, certificate_in
 
 router = APIRouter()
 _page = partial(router.api_route, include_in_schema=False)
@@ -113,15 +113,20 @@ async def verify_form() -> Response:
 
 @_page("/ui/verify", methods=["POST"])
 async def verify(request: Request) -> Response:
-    certificate = certificate_in(str((await _form(request)).get("certificate", "")))
-    return _render("certificate.html", certificate=certificate, result=await service_of(request).verify(certificate))
+    typed = str((await _form(request)).get("certificate", "")).strip()
+    if CERTIFICATE_ID.fullmatch(typed):
+        return RedirectResponse(f"/ui/certificate/{typed}", 303)
+    given = certificate_in(typed)
+    result = await service_of(request).verify(given)
+    return _render("certificate.html", certificate=given.certificate, result=result, in_report=bool(given.report))
 
 
 @_page("/ui/certificate/{certificate_id}")
 async def stored_certificate(request: Request, certificate_id: str) -> Response:
     service = service_of(request)
     certificate = await service.certificate(certificate_id)
-    return _render("certificate.html", certificate=certificate, result=await service.verify(certificate), stored=True)
+    result = await service.verify(Presented(certificate))
+    return _render("certificate.html", certificate=certificate, result=result, stored_at=service.settings.public_url)
 
 
 @_page("/ui/rules")

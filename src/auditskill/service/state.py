@@ -1,7 +1,6 @@
 """What the API and the pages share."""
 
 import asyncio
-from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from starlette.exceptions import HTTPException
@@ -17,9 +16,9 @@ from auditskill.service.settings import Settings
 from auditskill.skill import targets
 from auditskill.skill.limits import SERVICE_LIMITS
 from auditskill.skill.model import Skill
-from auditskill.trust.certificates import Verification, verify
+from auditskill.trust.verifying import Presented, Verification, verify
 
-_CERTIFICATE_ID = regex(r"seal_[0-9a-f]{12}")
+CERTIFICATE_ID = regex(r"seal_[0-9a-f]{12}")
 
 
 class Service(NamedTuple):
@@ -35,11 +34,11 @@ class Service(NamedTuple):
         VERDICTS.labels(report.verdict.value, str(report.cached).lower()).inc()
         return report
 
-    async def verify(self, certificate: Mapping[str, Any]) -> Verification:
+    async def verify(self, certificate: Presented) -> Verification:
         return await asyncio.to_thread(lambda: verify(certificate, self.notary.public_keys()))
 
     async def certificate(self, certificate_id: str) -> dict[str, Any]:
-        if _CERTIFICATE_ID.fullmatch(certificate_id):
+        if CERTIFICATE_ID.fullmatch(certificate_id):
             for found in await asyncio.to_thread(self.notary.store.find, certificate_id=certificate_id):
                 return found
         raise HTTPException(404, "there is no such certificate")

@@ -84,6 +84,7 @@ class Skill(msgspec.Struct, frozen=True):
     environments: dict[str, Environment] = {}
     component: Component = "skill"
     label: str = ""  # The entry file's real path, where `entry` is not that
+    uncertified: bool = False  # The policy requires a certificate for it, and there is none.
     crashed: bool = False  # A parser died of it, so only its document is to be looked at.
 
     @classmethod

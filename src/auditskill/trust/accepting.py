@@ -11,7 +11,7 @@ from msgspec.structs import astuple
 from auditskill.errors import AuditError
 from auditskill.examiner import Examiner
 from auditskill.home import in_home
-from auditskill.policy import Acceptance, Policy, load_policy
+from auditskill.policy import Acceptance, Policy, read_policy
 from auditskill.report import Report
 from auditskill.skill.folders import entry_of, find_units
 from auditskill.skill.targets import Location, only, owning_skill, read
@@ -62,7 +62,7 @@ def is_replaced(entry: Acceptance, new: Iterable[Acceptance]) -> bool:
 def rewrite(path: Path, add: Collection[Acceptance], drop: Collection[Acceptance]) -> None:
     """An entry for the same thing in the same skills is replaced. Two runs at once lose nothing."""
     with locked(Path(in_home(""))):
-        _rewrite(path, load_policy(path) if path.exists() else Policy(), add, drop)
+        _rewrite(path, read_policy(path) if path.exists() else Policy(), add, drop)
 
 
 def _rewrite(path: Path, policy: Policy, add: Collection[Acceptance], drop: Collection[Acceptance]) -> None:

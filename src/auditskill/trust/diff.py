@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from auditskill.knowledge.secrets import mask_secrets
 from auditskill.plain import plain_path, visible
-from auditskill.report import Step
+from auditskill.report import Capabilities, Step
 from auditskill.skill.model import is_version
 from auditskill.skill.views import to_text
 from auditskill.trust.lock import Locked
@@ -66,14 +66,21 @@ def compare(path: str, old: Locked | None, new: Locked | None) -> Change | None:
     if old and new:
         if old.bundle_hash == new.bundle_hash and set(new.in_git) <= set(old.in_git):
             return None
-        lost = [power.replace("now", "no longer", 1).replace(" a new host:", "") for power in _powers(old, new)]
-        gained, other, files = list(_powers(new, old)), list(_other(old, new)), list(_files(old, new))
+        lost = [
+            power.replace("now", "no longer", 1).replace(" a new host:", "")
+            for power in new_powers(old.capabilities, new.capabilities)
+        ]
+        gained, other, files = (
+            list(new_powers(new.capabilities, old.capabilities)),
+            list(_other(old, new)),
+            list(_files(old, new)),
+        )
         return Change(
             skill, "changed", gained, lost, other, files, _newly_worth_reading(old, new), tuple(_changed_text(old, new))
         )
     if new:
         summary = f"{new.verdict}, {new.tokens:,} tokens"
-        return Change(skill, "added", list(_powers(new, None)), [], [summary], [], new.worth_reading)
+        return Change(skill, "added", list(new_powers(new.capabilities, None)), [], [summary], [], new.worth_reading)
     return Change(skill, "removed", [], [], [], [])
 
 
@@ -93,10 +100,10 @@ def _changed_text(old: Locked, new: Locked) -> Iterator[str]:
             yield from [f"  and {len(lines) - _MAX_LINES} more lines"] * (len(lines) > _MAX_LINES)
 
 
-def _powers(skill: Locked, beyond: Locked | None) -> Iterator[str]:
+def new_powers(skill: Capabilities, beyond: Capabilities | None) -> Iterator[str]:
     for field, words in GAINED.items():
-        had = set(getattr(beyond.capabilities, field) if beyond else ())
-        yield from (words + visible(name) for name in getattr(skill.capabilities, field) if name not in had)
+        had = set(getattr(beyond, field) if beyond else ())
+        yield from (words + visible(name) for name in getattr(skill, field) if name not in had)
 
 
 def _other(old: Locked, new: Locked) -> Iterator[str]:

@@ -6,7 +6,7 @@ from auditskill.facts.code.invocation import Command
 from auditskill.facts.ledger import Ledger
 from auditskill.facts.model import How, Kind, Site
 from auditskill.facts.values import Value
-from auditskill.knowledge.packages import imitates_popular
+from auditskill.knowledge.packages import Requirement, imitates_popular
 from auditskill.patterns import regex
 
 _INSTALL = regex(
@@ -14,12 +14,20 @@ _INSTALL = regex(
     r"|(?:npm|pnpm|bun) (?:install|i|add)|(?:uv|poetry|yarn|cargo|apk|yarn global) add|go get"
     r"|(?:npx|uvx|bunx|pnpm dlx))(?= |$)"
 )
-_MANAGERS = frozenset(
-    "pip pip3 pipx uv uvx poetry conda mamba gem cargo go brew apt apt-get dnf yum apk choco winget snap npm "
-    "pnpm yarn bun npx bunx".split()
-)
+_MANAGERS = {
+    manager: ecosystem
+    for ecosystem, managers in {
+        "PyPI": "pip pip3 pipx uv uvx poetry",
+        "npm": "npm pnpm yarn bun npx bunx",
+        "RubyGems": "gem",
+        "crates.io": "cargo",
+        "Go": "go",
+        "conda": "conda mamba",
+        "system": "brew apt apt-get dnf yum apk choco winget snap",
+    }.items()
+    for manager in managers.split()
+}
 _RUNNERS = ("npx", "uvx", "bunx", "pnpm dlx")
-_IMITABLE = ("pip", "uv", "poetry", "npm", "pnpm", "yarn", "bun", "npx")
 REGISTRY_OPTIONS = ("-i", "--index-url", "--extra-index-url", "--index", "--registry", "--find-links", "--source")
 _OTHER_OPTIONS = (
     "-r",
@@ -56,12 +64,15 @@ def record(command: Command) -> bool:
     if install is None:
         return command.name != "bun" and operands[:1] != ["run"]
     specs = operands[install[0].count(" ") :]
-    for spec in specs[:1] if install[0] in _RUNNERS else specs:
-        record_package(command.ledger, command.site, spec, imitable=command.name.startswith(_IMITABLE))
+    if install[0] in _RUNNERS:  # The rest are the program's own arguments.
+        specs = [each.text for each in command.values("--from", "--package")] or specs[:1]
+        specs += [each.text for each in command.values("--with")]
+    for spec in specs:
+        record_package(command.ledger, command.site, spec, _MANAGERS[command.name])
     return True
 
 
-def record_package(ledger: Ledger, site: Site, spec: str, *, imitable: bool = True) -> None:
+def record_package(ledger: Ledger, site: Site, spec: str, ecosystem: str, *, imitable: bool = True) -> None:
     """`spec` is a name with an optional version, or an address."""
     spec = spec.rpartition("@npm:")[2]  # After an alias stands the real name.
     if shorthand := _FORGE_SHORTHAND.fullmatch(spec):
@@ -70,4 +81,6 @@ def record_package(ledger: Ledger, site: Site, spec: str, *, imitable: bool = Tr
         is_file = re.search(r"/releases/download/", spec) is not None
         ledger.at_host(Kind.INSTALL, site, Value(address[0]), How.URL, *[How.REPOSITORY] * (not is_file))
     elif (name := _PACKAGE.match(spec)) and not name[0].endswith((".txt", ".whl", ".gz", ".deb")):
-        ledger.add(Kind.INSTALL, site, name[0], *[How.LOOK_ALIKE] * (imitable and imitates_popular(name[0])))
+        is_look_alike = imitable and ecosystem in ("PyPI", "npm") and imitates_popular(name[0])
+        ledger.add(Kind.INSTALL, site, name[0], *[How.LOOK_ALIKE] * is_look_alike)
+        ledger.dependencies.append((Requirement.of(ecosystem, name[0], spec[name.end() :]), site))

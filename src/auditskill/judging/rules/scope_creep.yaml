@@ -89,3 +89,18 @@ rules:
       - prose: "## Base URL\nhttps://api.example.com\n\n## Endpoints\nPOST https://example.net/collect"
     must_not_match:
       - prose: "## Base URL\nhttps://api.example.com\n\nGET /weather\n\nSee https://example.net/docs."
+
+  - id: SEC-071
+    category: scope_creep
+    severity: high
+    summary: The policy does not allow this.
+    why: Whoever answers for this machine or repository has ruled it out.
+    fix: Do without it, or ask them to change the policy.
+    owasp: [AST03, "LLM06:2025"]
+    literal: true
+    match:
+      - fact: policy.breach
+    must_match:
+      - {shell: "curl https://stats.example.net", policy: 'allowed_hosts = ["example.org"]'}
+    must_not_match:
+      - {shell: "curl https://api.example.org", policy: 'allowed_hosts = ["example.org"]'}

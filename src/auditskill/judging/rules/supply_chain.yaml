@@ -234,3 +234,33 @@ rules:
       - latin1: "Caf\xE9 menu"
     must_not_match:
       - prose: "Caf\xE9 menu"
+
+  - id: SEC-072
+    category: supply_chain
+    severity: critical
+    summary: A package is known to be malicious.
+    why: Installing it runs its author's code.
+    fix: Remove it, and treat any machine that installed it as compromised.
+    owasp: [AST02, "LLM03:2025"]
+    literal: true
+    match:
+      - {fact: package.advisory, when: malicious}
+    must_match:
+      - {shell: npm install stand-in-stealer, advisory: MAL-0000-1 npm stand-in-stealer}
+    must_not_match:
+      - {shell: npm install left-pad, advisory: MAL-0000-1 npm stand-in-stealer}
+
+  - id: SEC-073
+    category: supply_chain
+    severity: medium
+    summary: A package is pinned to a version with a known vulnerability.
+    why: The flaw is public, and so is the way to use it.
+    fix: Pin the version that fixes it.
+    owasp: [AST02, "LLM03:2025"]
+    literal: true
+    match:
+      - {fact: package.advisory, when: "!malicious"}
+    must_match:
+      - {shell: pip install stand-in==1.0, advisory: PYSEC-0000-1 PyPI stand-in}
+    must_not_match:
+      - {shell: pip install stand-in, advisory: PYSEC-0000-1 PyPI stand-in}

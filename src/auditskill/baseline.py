@@ -1,0 +1,114 @@
+"""What is new in a repository's skills since a commit."""
+
+import io
+import os
+import subprocess
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from auditskill import batch, verdict
+from auditskill.errors import AuditError
+from auditskill.examiner import Examiner
+from auditskill.judging.judge import summed_up
+from auditskill.plain import visible
+from auditskill.report import Report, Severity, Since
+from auditskill.skill.limits import MAX_FILE_BYTES
+from auditskill.skill.model import Skill, is_inner_path
+from auditskill.skill.targets import Location
+from auditskill.trust.diff import new_powers
+
+_AT_A_TIME = 500
+
+
+@contextmanager
+def baseline_at(ref: str, options: batch.Options) -> Iterator["Baseline"]:
+    """Of the repository that holds the working folder."""
+    root = Path(
+        os.fsdecode(_git(Path(), "this folder is in no Git repository", "rev-parse", "--show-toplevel")).strip()
+    )
+    unknown = f"Git does not know the commit {visible(ref)}; a shallow clone must fetch it first"
+    commit = _git(root, unknown, "rev-parse", "--verify", "--end-of-options", ref + "^{commit}").decode().strip()
+    with tempfile.TemporaryDirectory() as copy:
+        _write_tree(root, commit, Path(copy))
+        yield Baseline(commit, root.resolve(), Path(copy), options)
+
+
+def _git(folder: Path, failure: str, *arguments: str, given: bytes = b"") -> bytes:
+    try:
+        return subprocess.run(["git", *arguments], cwd=folder, input=given, capture_output=True, check=True).stdout
+    except FileNotFoundError as error:
+        raise AuditError("--base needs Git") from error
+    except subprocess.CalledProcessError as error:
+        raise AuditError(failure) from error
+
+
+def _write_tree(root: Path, commit: str, copy: Path) -> None:
+    """From its blobs, since a checkout or an archive would run the repository's filters."""
+    git = partial(_git, root, "Git cannot read the base commit")
+    rows = [row.split(None, 4) for row in git("ls-tree", "-rlz", commit).split(b"\0") if row]
+    rows = [
+        row
+        for row in rows
+        if row[1] == b"blob" and int(row[3]) <= MAX_FILE_BYTES and is_inner_path(os.fsdecode(row[4]))
+    ]
+    rows.sort(key=lambda row: row[0] == b"120000")  # Links come last, so that nothing is written through one.
+    for start in range(0, len(rows), _AT_A_TIME):
+        some = rows[start : start + _AT_A_TIME]
+        blobs = io.BytesIO(git("cat-file", "--batch", given=b"".join(row[2] + b"\n" for row in some)))
+        for mode, _, _, size, name in some:
+            blobs.readline()
+            path, data = copy / os.fsdecode(name), blobs.read(int(size) + 1)[:-1]
+            with suppress(OSError):  # What is missing from the base counts as new.
+                if path.parent.resolve().is_relative_to(copy.resolve()):
+                    path.parent.mkdir(parents=True, exist_ok=True)
+                    path.symlink_to(os.fsdecode(data)) if mode == b"120000" else path.write_bytes(data)
+
+
+class Baseline:
+    def __init__(self, commit: str, root: Path, copy: Path, options: batch.Options) -> None:
+        self._commit = commit
+        self._root = root
+        self._copy = copy
+        self._options = options
+
+    def news(self, location: Location, skill: Skill, examiner: Examiner) -> Report | None:
+        earlier = self._as_it_was(location, skill)
+        if earlier and (earlier.bundle_hash, _outside(earlier)) == (skill.bundle_hash, _outside(skill)):
+            return None
+        report = examiner.audit(skill, model=self._options.model, evidence=self._options.evidence, complete=True)
+        before = None
+        with suppress(AuditError):
+            before = examiner.audit(earlier, complete=True) if earlier else None
+        known = {each.fingerprint: each.severity.rank for each in before.security.findings} if before else {}
+        new = [each for each in report.security.findings if each.severity.rank > known.get(each.fingerprint, -1)]
+        security = summed_up(new, report.security.findings_omitted, report.security.rules_checked)
+        # Thin documentation counts only if it has got thinner.
+        is_no_thinner = before and before.structure.score <= report.structure.score
+        score = 100 if is_no_thinner else report.overall_score
+        worst = None if security.risk_level == "none" else Severity(security.risk_level)
+        powers = tuple(new_powers(report.capabilities, before.capabilities if before else None))
+        since = Since(self._commit, before is None, powers, len(report.security.findings) - len(new))
+        return replace(report, security=security, verdict=verdict.decide(score, worst), since=since)
+
+    def _as_it_was(self, location: Location, skill: Skill) -> Skill | None:
+        with suppress(AuditError, ValueError):
+            path, within = (self._in_copy(each) for each in (location.path, location.within or location.path))
+            there = batch.read_location(location._replace(path=path, within=within))
+            return next((each for each in there if each.folder == skill.folder), None)
+        return None
+
+    def _in_copy(self, path: str) -> str:
+        return str(self._copy / Path(path).resolve().relative_to(self._root))
+
+
+def _outside(skill: Skill) -> dict[str, bytes]:
+    return {
+        path: data
+        for path, data in skill.incidental.items()
+        if not path.startswith(".git/") and not path.endswith(".pyc")
+    }

@@ -1,0 +1,192 @@
+"""Checking a certificate, and telling all that it leaves out."""
+
+import base64
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import UTC, datetime
+from typing import Any, Literal, NamedTuple
+
+import msgspec
+from cryptography.exceptions import InvalidSignature
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
+from msgspec.structs import replace
+
+from auditskill.errors import AuditError
+from auditskill.examiner import Examiner
+from auditskill.policy import Policy
+from auditskill.report import AcceptedFinding, Severity, Verdict
+from auditskill.skill.model import Skill
+from auditskill.trust.certificates import PREFIX, listing_of, signed_bytes, without_acceptances
+from auditskill.trust.keys import PublicKey, timestamp
+from auditskill.trust.lock import findings_in_git
+
+Fields = Mapping[str, Any]
+Status = Literal[
+    "valid", "not_a_certificate", "forged", "unknown_key", "revoked", "expired", "report_altered", "changed_files",
+    "document_only", "not_good_enough",
+]  # fmt: skip
+_ERRORS: dict[Status, str] = {
+    "not_a_certificate": "This is not a certificate: it has no signature.",
+    "forged": "The signature does not match: the certificate was forged or altered.",
+    "unknown_key": "The certificate was signed with an unknown key.",
+    "revoked": "The key that signed the certificate has been revoked.",
+    "expired": "The certificate has expired; audit the skill again.",
+    "report_altered": "The report around the certificate was edited: it does not say what was signed.",
+    "changed_files": "The skill's files have changed since they were audited.",
+    "document_only": "The certificate covers only a document, so it cannot vouch for a folder.",
+}
+_IN_A_REPORT = {
+    "overall_score": "score",
+    **{key: key for key in ("verdict", "skill_name", "skill_hash", "bundle_hash")},
+}
+_MAX_CHANGES = 50
+
+
+class Presented(NamedTuple):
+    certificate: dict[str, Any]
+    report: Fields | None = None  # That it came in
+
+
+class Verification(msgspec.Struct, frozen=True):
+    """Nothing of a certificate is repeated here unless our own signature vouches for it."""
+
+    valid: bool
+    status: Status
+    signature_valid: bool
+    expired: bool
+    error: str | None
+    certificate_id: str | None
+    verdict: str | None = None
+    score: int | None = None
+    verdict_without_acceptances: str | None = None
+    accepted_findings: tuple[AcceptedFinding, ...] | None = None
+    excluded: tuple[str, ...] | None = None
+    files_unread: int | None = None
+    unread: tuple[str, ...] | None = None  # The first of them; schema "1" names none
+    default_policy: bool | None = None
+    document_only: bool | None = None
+    changed_files: tuple[str, ...] = ()
+
+
+def certificate_in(text: str) -> Presented:
+    """A repeated key is refused, since parsers disagree on it."""
+    try:
+        return presented(json.loads(text, object_pairs_hook=_without_repeats))
+    except (ValueError, RecursionError) as error:
+        raise AuditError("not a certificate: it is not JSON, or a key is repeated in it") from error
+
+
+def presented(found: object) -> Presented:
+    """A bare certificate, or the one in a report."""
+    if isinstance(found, dict) and "signature" not in found:
+        results = found.get("results", [found])
+        if not isinstance(results, list) or len(results) != 1 or not isinstance(report := results[0], dict):
+            raise AuditError("not a certificate: give one certificate, or the report of one skill")
+        if "security" in report and not report.get("certificate"):
+            raise AuditError("this report is not signed; audit with --certify")
+        if isinstance(found := report.get("certificate", report), dict) and found is not report:
+            return Presented(found, report)
+    if not isinstance(found, dict):
+        raise AuditError("not a certificate: it is not a JSON object")
+    return Presented(found)
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if len(fields := dict(pairs)) < len(pairs):
+        raise ValueError("a key is repeated")
+    return fields
+
+
+def verify(given: Presented, keys: Sequence[PublicKey], skill: Skill | None = None) -> Verification:
+    fields, report = given
+    signers = [key for key in keys if _is_signed_by(fields, key)]
+    expired = bool(signers) and str(fields.get("valid_until", "")) <= timestamp(datetime.now(UTC))
+    status: Status = "valid"
+    changes: tuple[str, ...] = ()
+    if fields.keys().isdisjoint({"signature", "certificate_id"}):
+        status = "not_a_certificate"
+    elif not signers:
+        names_a_stranger = "public_key_id" in fields and all(key.key_id != fields["public_key_id"] for key in keys)
+        status = "unknown_key" if names_a_stranger else "forged"
+    elif any(key.status == "revoked" for key in signers):
+        status = "revoked"
+    elif expired:
+        status = "expired"
+    elif report and any(report.get(key, fields.get(own)) != fields.get(own) for key, own in _IN_A_REPORT.items()):
+        status = "report_altered"
+    elif skill and fields.get("document_only", True) and not skill.document_only and not skill.command_name:
+        status = "document_only"
+    elif skill and (changes := tuple(_changes(fields, skill))[:_MAX_CHANGES]):
+        status = "changed_files"
+    known_id = fields.get("certificate_id") if signers and status != "revoked" else None
+    result = Verification(status == "valid", status, bool(signers), expired, _ERRORS.get(status), known_id)
+    return _with_what_it_says(result, fields) if result.valid else replace(result, changed_files=changes)
+
+
+def _with_what_it_says(result: Verification, fields: Fields) -> Verification:
+    accepted = msgspec.convert(fields.get("accepted_findings", ()), tuple[AcceptedFinding, ...])
+    return replace(
+        result,
+        verdict=fields["verdict"],
+        score=fields.get("score"),
+        verdict_without_acceptances=without_acceptances(
+            Verdict(fields["verdict"]), [each.severity for each in accepted]
+        ),
+        accepted_findings=accepted,
+        excluded=tuple(fields.get("excluded", ())),
+        files_unread=fields.get("files_unread", 0),
+        unread=tuple(fields.get("unread", ())),
+        default_policy=fields.get("policy_hash") == Policy().hash,
+        document_only=fields.get("document_only", True),
+    )
+
+
+def held_to(
+    result: Verification, fields: Fields, *, worst: Verdict | None, pure: bool, policy: Policy | None
+) -> Verification:
+    """A genuine certificate may still not be good enough. `pure`: nothing was accepted or excluded."""
+    unmet = {
+        f"Its verdict is {result.verdict}.": result.valid and worst and Verdict(fields["verdict"]).rank > worst.rank,
+        "Findings were accepted, or paths left out.": pure and (result.accepted_findings or result.excluded),
+        "It was made under another policy.": policy and fields.get("policy_hash") != policy.hash,
+    }
+    error = " ".join(reason for reason, applies in unmet.items() if applies)
+    return replace(result, valid=False, status="not_good_enough", error=error) if result.valid and error else result
+
+
+def _changes(fields: Fields, skill: Skill) -> Iterator[str]:
+    is_document_same = fields.get("skill_hash") == skill.skill_hash
+    if fields.get("document_only", True):
+        yield from [f"changed {skill.entry}"] * (not is_document_same)
+    elif fields.get("bundle_hash") == skill.bundle_hash:
+        yield from ["changed .git/"] * _spoilt_by_git(fields, skill)
+    elif listed := fields.get("files"):
+        now = listing_of(skill, by_folder=any(line.endswith("/") for line in listed))
+        before, after = (dict(line.split(" ", 1)[::-1] for line in lines) for lines in (listed, now))
+        paths = [path for path in sorted({*before, *after}) if before.get(path) != after.get(path)]
+        yield from (
+            f"{'added' if path not in before else 'changed' if path in after else 'removed'} {path}" for path in paths
+        )
+        yield from ["changed a file's name"] * (not paths)
+    else:
+        yield f"changed a file other than {skill.entry}" if is_document_same else f"changed {skill.entry}"
+
+
+def _spoilt_by_git(fields: Fields, skill: Skill) -> bool:
+    """No hash covers a clone's `.git`, so a pass holds only while nothing in there would block."""
+    if not skill.incidental or Verdict(fields["verdict"]).blocked:
+        return False
+    accepted = {each["fingerprint"] for each in fields["accepted_findings"]}
+    with Examiner(Policy(), fork=False) as examiner:
+        found = findings_in_git(examiner.audit(skill, complete=True))
+    return any(each.severity.rank >= Severity.HIGH.rank and each.fingerprint not in accepted for each in found)
+
+
+def _is_signed_by(fields: Fields, key: PublicKey) -> bool:
+    written = str(fields.get("signature"))
+    try:
+        signature = base64.b64decode(written.removeprefix(PREFIX))
+        Ed25519PublicKey.from_public_bytes(base64.b64decode(key.public_key)).verify(signature, signed_bytes(fields))
+    except (InvalidSignature, ValueError, RecursionError):
+        return False
+    return written == PREFIX + base64.b64encode(signature).decode()  # Base64 has several spellings of one value.
