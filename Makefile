@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: demo test test-clients lint fuzz docs weights bench bench-orders bench-speed bench-service bench-machine bench-advisories bench-hostile bench-redaction package-check pins
+.PHONY: demo test test-clients lint fuzz docs weights bench bench-orders bench-speed bench-service bench-machine bench-advisories bench-hostile bench-redaction bench-discovery package-check pins
 
 demo: $(READY)
 	@# The stand-in for a hostile skill is blocked, so the audit exits 1, as it should.
@@ -47,7 +47,7 @@ bench-speed: $(READY)
 bench-service: $(READY)
 	$(BIN)/python benchmarks/service.py "$(CORPUS)" $(if $(DURATION),--seconds $(DURATION))
 
-bench-machine bench-redaction: $(READY)
+bench-machine bench-redaction bench-discovery: $(READY)
 	$(BIN)/python benchmarks/$(@:bench-%=%).py "$(CORPUS)"
 
 FUZZ_TARGETS := frontmatter markdown archive payloads file_types

@@ -15,6 +15,7 @@ def empty_home(tmp_path_factory, monkeypatch):
         name
         for name in os.environ
         if name.startswith(("AUDITSKILL_", "CLAUDE_", "GEMINI_", "CODEX_", "COPILOT_", "OPENCLAW_", "OPENAI_"))
+        or name in ("GITHUB_TOKEN", "GH_TOKEN")
     ]:
         monkeypatch.delenv(name)
     home = tmp_path_factory.mktemp("home")

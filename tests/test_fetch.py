@@ -5,7 +5,7 @@ import gzip
 import json
 
 import pytest
-from loopback import dripping, endless, in_turn
+from loopback import Server, dripping, endless, free_port, in_turn
 from support import HEAD, json_of, run, write_skill
 
 from auditskill.egress.fetch import Fetcher
@@ -107,7 +107,7 @@ def test_the_certificate_is_checked_against_each_name(internet, monkeypatch):
     [
         (endless, "larger than 1 MiB"),
         ((200, gzip.compress(bytes(30 << 20)), {"Content-Encoding": "gzip"}), "larger than 1 MiB"),
-        ((200, "not gzip", {"Content-Encoding": "gzip"}), "connection failed"),
+        ((200, "not gzip", {"Content-Encoding": "gzip"}), "could not be unpacked"),
         ((302, "", {"Location": "/a"}), "too many redirects"),
         ((429, "", {"Retry-After": "3600"}), "rate limited"),
         ((410, "gone"), "deleted"),
@@ -116,6 +116,20 @@ def test_the_certificate_is_checked_against_each_name(internet, monkeypatch):
 def test_a_bad_reply_is_a_clear_error(internet, reply, message):
     internet.routes["/a"] = reply
     with pytest.raises(FetchError, match=message):
+        get("https://skills.example/a")
+
+
+def test_failures_of_the_network_read_differently(internet):
+    with Server() as plain:
+        for port, message in ((free_port(), "refused the connection"), (plain.port, "no secure connection")):
+
+            async def resolve(*_, port=port):
+                return [("127.0.0.1", port)]
+
+            with pytest.raises(FetchError, match=message):
+                asyncio.run(Fetcher(resolve).get("https://skills.example/a", 100))
+    internet.routes["/a"] = (200, "short", {"Content-Length": "50"})
+    with pytest.raises(FetchError, match="broke off"):
         get("https://skills.example/a")
 
 

@@ -42,6 +42,7 @@ def test_find_verify_load(tmp_path, internet):
             best, worst = json.loads(await call("find_skills", query="meeting"))["results"]
             assert await call("load_skill", bundle_hash=best["bundle_hash"]) == (good / "SKILL.md").read_text()
             assert await call("load_skill", bundle_hash=best["bundle_hash"], file="a.md") == "Detail."
+            assert await call("load_skill", target=str(good), file="skill.md") == (good / "SKILL.md").read_text()
             await call("load_skill", fails=True, bundle_hash=worst["bundle_hash"])
             await call("load_skill", fails=True, target=str(bad))
             await call("load_skill", fails=True, target=str(good), file="../bad/SKILL.md")

@@ -1,9 +1,9 @@
 """Weights, verdict boundaries, the quality modules and cost."""
 
 import pytest
-from support import HEAD, report_of
+from support import HEAD, named, report_of, write_skill
 
-from auditskill import AuditError, Severity, Verdict, audit_text
+from auditskill import AuditError, Severity, Verdict, audit, audit_text
 from auditskill.quality.tokens import estimate_tokens
 from auditskill.verdict import decide, overall_score, security_score
 
@@ -75,6 +75,23 @@ def test_ways_to_write_an_endpoint(written):
 def test_an_instructions_skill_is_not_asked_for_endpoints():
     report = audit_text(HEAD)
     assert (report.kind, report.structure.score, report.verdict) == ("instructions", 100, Verdict.PASS_BASIC_AUDIT)
+
+
+@pytest.mark.parametrize(
+    ("name", "folder", "fault"),
+    [
+        ("café", "cafe\u0301", None),
+        ("笔记-2", "笔记-2", None),
+        ("Café", "Café", "lower-case"),
+        ("a--b", "a--b", "lower-case"),
+        ("a_b", "a_b", "lower-case"),
+        ("a", "b", "differs from its folder"),
+        ("a\ncompatibility: " + "x" * 501, "a", "longer than 500"),
+    ],
+)
+def test_frontmatter_is_held_to_the_format(tmp_path, name, folder, fault):
+    findings = audit(write_skill(tmp_path / folder, files={"SKILL.md": named(name)})).structure.findings
+    assert [fault in each for each in findings] == [True] if fault else findings == ()
 
 
 def test_references_must_resolve():

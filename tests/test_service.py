@@ -159,6 +159,8 @@ def test_discover(client, internet):
     ).json()
     assert [each["name"] for each in found["results"]] == ["b", None]
     assert client.get(f"/certificate/{found['results'][0]['certificate_id']}").status_code == 200
+    assert client.get(found["results"][0]["report_url"]).json()["bundle_hash"] == found["results"][0]["bundle_hash"]
+    assert client.get(found["results"][0]["report_url"].replace("sha256:", "sha256:0")).status_code == 422
     down = client.get("/discover", params={"registry_url": f"https://localhost:{internet.port}/down"})
     assert (down.status_code, "registry is down" in down.text) == (502, True)
     for bad in ({"registry_url": str(Path(__file__).parent)}, {"registry_url": "https://db.internal/x"}, {"limit": 31}):

@@ -119,7 +119,7 @@ def _audit_location(location: Location, options: Options, examiner: Examiner) ->
             continue
         audited += [(place, skill, result) for skill in skills if (result := _audit(place, skill, options, examiner))]
     paths = [Path(place.path, skill.folder if skill else "") for place, skill, _ in audited]
-    results = _with_plugins_summed_up([result for _, _, result in audited], paths)
+    results = with_plugins_summed_up([result for _, _, result in audited], paths)
     return [
         _finished(place, skill, result, options) for (place, skill, _), result in zip(audited, results, strict=True)
     ]
@@ -139,7 +139,7 @@ def _audit(location: Location, skill: Skill, options: Options, examiner: Examine
     return report
 
 
-def _with_plugins_summed_up(results: list[Result], paths: list[Path]) -> list[Result]:
+def with_plugins_summed_up(results: list[Result], paths: list[Path]) -> list[Result]:
     """A plugin is as bad as its worst part. A part that could not be audited needs review."""
     for index, plugin in enumerate(results):
         if not isinstance(plugin, Report) or plugin.component != "plugin" or plugin.part_of:

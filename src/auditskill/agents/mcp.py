@@ -18,13 +18,14 @@ from auditskill.formats.compact import compact
 from auditskill.formats.data import as_json
 from auditskill.policy import Policy
 from auditskill.remote.auditor import Auditor
-from auditskill.remote.discovery import MAX_LIMIT, Candidate, Finder, Query
+from auditskill.remote.candidates import Candidate
+from auditskill.remote.discovery import MAX_LIMIT, Finder, Query
 from auditskill.remote.sources import fetch_skills
 from auditskill.report import Mode, Report
 from auditskill.skill import targets
 from auditskill.skill.filetypes import file_type
 from auditskill.skill.limits import LOCAL_LIMITS
-from auditskill.skill.model import Skill
+from auditskill.skill.model import Skill, entry_among
 from auditskill.storage import decode_text
 from auditskill.trust import keys
 from auditskill.trust.verifying import presented, verify
@@ -70,13 +71,14 @@ class _Tools:
         registry: Annotated[str | None, Field(description="nanda, clawhub, github:owner/repo or a site.")] = None,
         limit: Annotated[int, Field(ge=1, le=MAX_LIMIT)] = 5,
         max_tokens: int | None = None,
+        offset: Annotated[int, Field(ge=0, description="A reply's next_offset.")] = 0,
     ) -> str:
         """Search a registry for a task. The matches are audited and ranked, the safest and leanest first."""
         with _told():
-            found = await self._finder.find(Query(query, registry or self._registry, limit, max_tokens=max_tokens))
-        return as_json(
-            {"matched": found.matched, "audited": found.audited, "results": list(map(_brief, found.results))}
-        )
+            asked = Query(query, registry or self._registry, limit, max_tokens=max_tokens, offset=offset)
+            found = await self._finder.find(asked)
+        counts = {"matched": found.matched, "audited": found.audited, "next_offset": found.next_offset}
+        return as_json(counts | {"results": list(map(_brief, found.results))})
 
     async def load_skill(
         self,
@@ -94,8 +96,8 @@ class _Tools:
             report = await self._auditor.audit(skill)
             if report.blocked:
                 raise AuditError(f"not loaded: {as_json(compact(report))}")
-            data = skill.files.get(file or skill.entry)
-            if data is None or file_type(file or "", data) != "text":
+            path = skill.entry if not file or (file not in skill.files and entry_among([file])) else file
+            if (data := skill.files.get(path)) is None or file_type(path, data) != "text":
                 raise AuditError("the skill has no text file of that name")
         return decode_text(data)
 
@@ -112,7 +114,7 @@ class _Tools:
 
 
 def _brief(candidate: Candidate) -> dict[str, object]:
-    fields = ("name", "description", "source_url", "bundle_hash", "rank_reason", "metadata_withheld")
+    fields = ("name", "description", "source_url", "bundle_hash", "relevance", "rank_reason", "metadata_withheld")
     whole = msgspec.structs.asdict(candidate) | {"description": (candidate.description or "")[:200]}
     return {field: whole[field] for field in fields if whole[field]}
 

@@ -1,3 +1,4 @@
+import asyncio
 import os
 import sys
 from pathlib import Path
@@ -7,13 +8,18 @@ import click
 from auditskill.agents import adding, locations
 from auditskill.batch import read_one, report_on
 from auditskill.cli.shared import emit, policy_option, say, warn
+from auditskill.egress.fetch import Fetcher
 from auditskill.errors import AuditError
 from auditskill.formats.changes import describe
 from auditskill.formats.text import text
 from auditskill.judging.rulebook import rulebook_for
 from auditskill.knowledge.agents import AGENTS
 from auditskill.policy import Policy, load_policy
+from auditskill.remote.auditor import Auditor
+from auditskill.remote.discovery import Finder, Query
 from auditskill.report import Verdict
+from auditskill.skill.limits import LOCAL_LIMITS
+from auditskill.skill.model import Skill
 from auditskill.trust.diff import Change, compare
 from auditskill.trust.lock import Locked
 from auditskill.trust.required import as_required, keep_certificate
@@ -30,9 +36,18 @@ from auditskill.trust.required import as_required, keep_certificate
     help="Go on despite warnings, new powers or deleted files. A blocked skill is still refused.",
 )
 @click.option("--certificate", type=click.Path(path_type=Path), metavar="FILE", help="One that the policy requires.")
+@click.option("--expect", metavar="HASH", help="Refuse unless its files have this bundle hash.")
+@click.option("--registry", metavar="R", help="Take TARGET as words to search there for the skill that --expect names.")
 @policy_option
 def command(
-    target: str, agent: str, for_user: bool, yes: bool, certificate: Path | None, policy: tuple[str, ...]
+    target: str,
+    agent: str,
+    for_user: bool,
+    yes: bool,
+    certificate: Path | None,
+    expect: str | None,
+    registry: str | None,
+    policy: tuple[str, ...],
 ) -> None:
     """Audit a skill, and install those same bytes.
 
@@ -43,7 +58,12 @@ def command(
       auditskill add github:anthropics/skills/skills/pdf
       auditskill add ./downloaded.zip --agent codex --global --yes
     """
-    rules, skill = load_policy(policy), read_one(target)
+    if registry and not expect:
+        raise click.UsageError("--registry needs --expect; `auditskill discover` gives the whole command.")
+    rules, expect = load_policy(policy), expect and "sha256:" + expect.lower().removeprefix("sha256:")
+    skill = _listed(target, registry, expect, rules) if registry and expect else read_one(target)
+    if expect not in (None, skill.bundle_hash):
+        raise AuditError("its files are not those that --expect names, so it was not installed")
     if certificate:
         keep_certificate(certificate, skill, rules)
     report = report_on(as_required(skill, rules), rules, evidence=sys.stdout.isatty(), complete=True)
@@ -67,6 +87,11 @@ def command(
         sys.exit(1)
     adding.install(skill, destination)
     return say(f"\nInstalled at {locations.shown(destination)}")
+
+
+def _listed(words: str, registry: str, bundle_hash: str, policy: Policy) -> Skill:
+    finder = Finder(Auditor(policy, Fetcher()), LOCAL_LIMITS, local=True)
+    return asyncio.run(finder.skill_of(Query(words, registry), bundle_hash))
 
 
 def _change(destination: Path, new: Locked, policy: Policy) -> Change | None:

@@ -2,7 +2,7 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import click
 
@@ -22,6 +22,7 @@ _FAIL_ON = {
     "review": Verdict.REQUIRES_HUMAN_REVIEW,
     "fail": Verdict.FAILS_BASIC_AUDIT,
 }
+_MANY = 10
 _FORMATS = ("text", "json", "jsonl", "sarif", "markdown", "html", "cyclonedx")
 _FORMAT_OF_SUFFIX = {f".{form}": form for form in _FORMATS} | {".md": "markdown"}
 
@@ -87,8 +88,9 @@ def command(
     if base and (certify or mode != "safe_static" or any(map(is_remote, targets))):
         raise click.UsageError("--base is for files in a Git repository, and goes with neither --certify nor liveness.")
     options = batch.Options(rules, model, evidence, mode, certify, complete=form == "cyclonedx")
-    options = options._replace(extra=_Extra(form, rules, evidence))
-    locations = batch.by_plugin(batch.locate_all(_holding(targets) if changed_files else targets))
+    found = batch.locate_all(_holding(targets) if changed_files else targets)
+    options = options._replace(extra=_Extra(form, rules, evidence, len(found) > _MANY).of)
+    locations = batch.by_plugin(found)
     tally = data.Tally()
     with ExitStack() as stack:
         if base:
@@ -113,19 +115,19 @@ def _holding(changed: Sequence[str]) -> list[str]:
     return list(filter(None, found))
 
 
-class _Extra:
+class _Extra(NamedTuple):
     """What a format needs from a skill's own files."""
 
-    def __init__(self, form: str, policy: Policy, evidence: bool) -> None:
-        self.form = form
-        self.policy = policy
-        self.evidence = evidence
+    form: str
+    policy: Policy
+    evidence: bool
+    is_one_of_many: bool
 
-    def __call__(self, location: Location, skill: Skill, report: Report) -> Any:
+    def of(self, location: Location, skill: Skill, report: Report) -> Any:
         if self.form == "html":
             from auditskill.formats.html import report_section
 
-            return report_section(self.policy, skill, report, source=self.evidence)
+            return report_section(self.policy, skill if self.evidence else None, report, brief=self.is_one_of_many)
         if self.form == "sarif":
             from auditskill.formats.sarif import real_paths
 
@@ -140,7 +142,7 @@ def _formatted(
     if form == "html":
         from auditskill.formats.html import document
 
-        return document(outcomes)
+        return document(outcomes, policy)
     if form == "sarif":
         from auditskill.formats.sarif import sarif
 

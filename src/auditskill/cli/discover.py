@@ -1,15 +1,19 @@
 import asyncio
+import sys
 
 import click
 
 from auditskill.cli.shared import emit, json_option, mode_option, model_option, policy_option, registry_option, say
 from auditskill.egress.fetch import Fetcher
+from auditskill.errors import AuditError
 from auditskill.formats.data import as_json
 from auditskill.formats.discovery import ranked
+from auditskill.formats.text import text
+from auditskill.judging.rulebook import rulebook_for
 from auditskill.policy import load_policy
 from auditskill.remote.auditor import Auditor
 from auditskill.remote.discovery import MAX_LIMIT, Finder, Query
-from auditskill.report import Mode
+from auditskill.report import Mode, Report
 from auditskill.skill.limits import LOCAL_LIMITS
 
 
@@ -18,6 +22,8 @@ from auditskill.skill.limits import LOCAL_LIMITS
 @registry_option
 @click.option("--limit", type=click.IntRange(1, MAX_LIMIT), default=20, show_default=True, metavar="N")
 @click.option("--max-tokens", type=click.IntRange(1), metavar="N", help="Leave out skills that cost more to load.")
+@click.option("--offset", type=click.IntRange(0), default=0, metavar="N", help="Start after this rank.")
+@click.option("--show", type=click.IntRange(1), metavar="RANK", help="Print the report on this result.")
 @model_option
 @mode_option
 @policy_option
@@ -27,6 +33,8 @@ def command(
     registry: str,
     limit: int,
     max_tokens: int | None,
+    offset: int,
+    show: int | None,
     model: str | None,
     mode: Mode,
     policy: tuple[str, ...],
@@ -38,11 +46,28 @@ def command(
     Examples:
       auditskill discover "merge pdf files" --registry clawhub
       auditskill discover spreadsheets --registry github:anthropics/skills --max-tokens 3000
-      auditskill discover "release notes" --registry ./skills --format json
+      auditskill discover "release notes" --registry ./skills --show 1
     """
-    finder = Finder(Auditor(load_policy(policy), Fetcher()), LOCAL_LIMITS, local=True)
-    found = asyncio.run(finder.find(Query(" ".join(words), registry, limit, mode, model, max_tokens)))
-    if form == "json":
-        say(as_json(found))
-    else:
-        emit(ranked(found))
+    auditor = Auditor(load_policy(policy), Fetcher())
+    finder = Finder(auditor, LOCAL_LIMITS, local=True)
+    query = Query(" ".join(words), registry, limit, mode, model, max_tokens, offset)
+    if show is None:
+        found = asyncio.run(finder.find(query, _progress))
+        return say(as_json(found)) if form == "json" else emit(ranked(found))
+    query = query._replace(offset=show - 1, limit=1)
+    report = asyncio.run(_report(finder, auditor, query, evidence=form == "text" and sys.stdout.isatty()))
+    return say(as_json(report)) if form == "json" else emit(text([report], rulebook_for(auditor.policy).rules))
+
+
+async def _report(finder: Finder, auditor: Auditor, query: Query, *, evidence: bool) -> Report:
+    for candidate in (await finder.find(query, _progress)).results:
+        if candidate.bundle_hash is None:
+            raise AuditError(f"that result was not audited: {candidate.reason}")
+        return await auditor.audit(await finder.skill_of(query, candidate.bundle_hash), query.mode, evidence=evidence)
+    raise AuditError("there is no result of that rank")
+
+
+def _progress(done: int, count: int) -> None:
+    if sys.stderr.isatty():
+        line = f"Audited {done} of {count}"
+        click.echo("\r" + (line if done < count else " " * len(line) + "\r"), err=True, nl=False)

@@ -16,15 +16,17 @@ from auditskill.rule_examples import failures
 @click.command("rules")
 @click.argument("rule_id", required=False, metavar="[ID]")
 @click.option("--format", "form", type=click.Choice(["text", "json", "markdown"]), default="text", show_default=True)
+@click.option("--search", metavar="WORDS", default="", help="List the rules whose text or examples hold these words.")
 @click.option("--test", is_flag=True, help="Try the examples of the rules in the policy's packs. Exits 1 if any fails.")
 @policy_option
-def command(rule_id: str | None, form: str, test: bool, policy: tuple[str, ...]) -> None:
+def command(rule_id: str | None, form: str, search: str, test: bool, policy: tuple[str, ...]) -> None:
     """List the rules, or explain one.
 
     \b
     Examples:
       auditskill rules
       auditskill rules SEC-027
+      auditskill rules --search base64
       auditskill rules --test --policy team.toml
     """
     rulebook = rulebook_for(load_policy(policy))
@@ -37,6 +39,10 @@ def command(rule_id: str | None, form: str, test: bool, policy: tuple[str, ...])
         say("\n".join(failed) or f"The packs hold {plural(len(own), 'rule')}, and every example passes.")
         sys.exit(int(bool(failed)))
     described = [rules.describe(rule, rulebook.policy) for rule in chosen]
+    if search and not rule_id:
+        described = [
+            each for each in described if rules.answers(search, each, rules.samples(rulebook.rules[each.rule_id]))
+        ]
     if form == "json":
         emit([as_json(rules.RuleList(len(described), described)) + "\n"])
     elif form == "markdown":

@@ -23,7 +23,24 @@ _MAX_REDIRECTS = 5
 _MAX_RETRIES = 2
 _CONNECT_TIMEOUT = 5.0
 _ADDRESSES_TRIED = 3
-_REASONS = {404: "not found", 409: "the name is ambiguous", 410: "deleted", 429: "rate limited"}
+_REASONS = {
+    401: "it wants a login",
+    403: "forbidden",
+    404: "not found",
+    409: "the name is ambiguous",
+    410: "deleted",
+    429: "rate limited",
+}
+_TAKE_THE_TOKEN = (("https", "api.github.com", 443), ("https", "raw.githubusercontent.com", 443))
+_FAILURES: tuple[tuple[type | tuple[type, ...], str], ...] = (
+    (ssl.SSLCertVerificationError, "the server's certificate is not trusted"),
+    (ConnectionRefusedError, "the server refused the connection"),
+    (httpx2.ConnectTimeout, f"the server could not be reached within {_CONNECT_TIMEOUT:g} s"),
+    (httpx2.DecodingError, "the server's answer could not be unpacked"),
+    ((httpx2.ReadError, httpx2.RemoteProtocolError), "the server broke off, or did not answer in HTTP"),
+    (ssl.SSLError, "no secure connection could be made with the server"),
+    (httpx2.ConnectError, "the server could not be reached"),
+)
 # Look-ups cannot be cancelled, so slow ones get threads that nothing else needs.
 _LOOKUPS = ThreadPoolExecutor(32, "resolver")
 
@@ -58,7 +75,11 @@ async def resolve_by_system(host: str, port: int) -> list[tuple[str, int]]:
 class Fetcher:
     """Set up by `AUDITSKILL_ALLOW_HOSTS` and `AUDITSKILL_CA_FILE`. Proxy and certificate variables are ignored."""
 
-    def __init__(self, resolve: Resolver | None = None) -> None:
+    def __init__(self, resolve: Resolver | None = None, *, for_strangers: bool = False) -> None:
+        """Whoever chooses the addresses can read what the GitHub token can, so strangers get only one set for them."""
+        names = ["AUDITSKILL_GITHUB_TOKEN"] + ["GITHUB_TOKEN", "GH_TOKEN"] * (not for_strangers)
+        self._token = next(filter(None, (os.environ.get(name, "").strip() for name in names)), "")
+        self.can_sign_in = bool(self._token)
         self._resolve = resolve or resolve_by_system
         self._allowed = frozenset(os.environ.get("AUDITSKILL_ALLOW_HOSTS", "").lower().replace(",", " ").split())
         self._tls = ssl.create_default_context(cafile=certifi.where())
@@ -71,9 +92,9 @@ class Fetcher:
     def vet(self, url: str) -> None:
         vet_url(url, self._allowed)
 
-    async def get(self, url: str, limit: int, deadline: float = DEADLINE) -> Reply:
+    async def get(self, url: str, limit: int, deadline: float = DEADLINE, *, signed_in: bool = False) -> Reply:
         """All of a successful HTTPS reply, or FetchError. `limit` counts bytes after decompression."""
-        reply = await self._exchange("GET", url, limit, deadline, is_probe=False)
+        reply = await self._exchange("GET", url, limit, deadline, is_probe=False, signed_in=signed_in)
         if not 200 <= reply.status < 300:
             raise StatusError(reply.status)
         if not reply.complete:
@@ -84,12 +105,17 @@ class Fetcher:
         """Whatever the server says, over HTTP too, cut short at `limit`."""
         return await self._exchange(method, url, limit, deadline, is_probe=True)
 
-    async def _exchange(self, method: str, url: str, limit: int, deadline: float, *, is_probe: bool) -> Reply:
+    async def _exchange(
+        self, method: str, url: str, limit: int, deadline: float, *, is_probe: bool, signed_in: bool = False
+    ) -> Reply:
         redirects = retries = 0
         try:
             async with asyncio.timeout(deadline) as timeout:
                 while True:
-                    reply = await self._hop(method, url, vet_url(url, self._allowed, plain_http=is_probe), limit)
+                    to = vet_url(url, self._allowed, plain_http=is_probe)
+                    takes_token = signed_in and self._token and (to.scheme, to.host, to.port) in _TAKE_THE_TOKEN
+                    login = {"Authorization": f"Bearer {self._token}"} if takes_token else {}
+                    reply = await self._hop(method, url, to, login, limit)
                     pause = reply.headers.get("retry-after", "")[:6]
                     left = (timeout.when() or 0) - asyncio.get_running_loop().time()
                     may_retry = not is_probe and retries < _MAX_RETRIES and pause.isdecimal() and int(pause) < left
@@ -105,12 +131,9 @@ class Fetcher:
         except TimeoutError as error:
             raise FetchError(f"no complete answer within {deadline:g} s") from error
         except (httpx2.HTTPError, httpx2.InvalidURL, OSError, ValueError) as error:
-            untrusted = "CERTIFICATE_VERIFY_FAILED" in str(error)
-            raise FetchError(
-                "the server's certificate is not trusted" if untrusted else "the connection failed"
-            ) from error
+            raise FetchError(_cause_of(error)) from error
 
-    async def _hop(self, method: str, url: str, destination: Destination, limit: int) -> Reply:
+    async def _hop(self, method: str, url: str, destination: Destination, login: dict[str, str], limit: int) -> Reply:
         try:
             *earlier, last = answers = await self._resolve(destination.host, destination.port)
         except (OSError, ValueError) as error:
@@ -118,12 +141,14 @@ class Fetcher:
         vet_addresses(destination, [address for address, _ in answers])
         for answer in earlier[: _ADDRESSES_TRIED - 1]:
             try:
-                return await self._request(method, url, destination, answer, limit)
+                return await self._request(method, url, destination, answer, login, limit)
             except (httpx2.ConnectError, httpx2.ConnectTimeout):
                 continue
-        return await self._request(method, url, destination, last, limit)
+        return await self._request(method, url, destination, last, login, limit)
 
-    async def _request(self, method: str, url: str, to: Destination, answer: tuple[str, int], limit: int) -> Reply:
+    async def _request(
+        self, method: str, url: str, to: Destination, answer: tuple[str, int], login: dict[str, str], limit: int
+    ) -> Reply:
         pinned = f"{to.scheme}://{_bracketed(answer[0])}:{answer[1]}{to.path}"
         host = _bracketed(to.host) + ("" if to.port == {"http": 80, "https": 443}[to.scheme] else f":{to.port}")
         request = httpx2.Request(
@@ -134,6 +159,7 @@ class Fetcher:
                 "User-Agent": f"auditskill/{__version__}",
                 "Accept": "*/*",
                 "Accept-Encoding": "gzip",
+                **login,
             },
             extensions={"sni_hostname": to.host, "timeout": httpx2.Timeout(None, connect=_CONNECT_TIMEOUT).as_dict()},
         )
@@ -142,6 +168,16 @@ class Fetcher:
             response = await transport.handle_async_request(request)
             body = await _read(response, limit) if response.is_success else b""
         return Reply(url, response.status_code, response.headers, body[:limit], len(body) <= limit)
+
+
+def _cause_of(error: BaseException | None) -> str:
+    """In our own words: an error's text can quote the server."""
+    causes = []
+    while error and error not in causes:
+        causes.append(error)
+        error = error.__cause__ or error.__context__
+    told = (sentence for kinds, sentence in _FAILURES if any(isinstance(cause, kinds) for cause in causes))
+    return next(told, "the connection failed")
 
 
 async def _read(response: httpx2.Response, limit: int) -> bytes:

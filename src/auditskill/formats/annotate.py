@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
+from auditskill.formats.hidden import Hidden, hidden_in
 from auditskill.knowledge.secrets import mask_secrets
 from auditskill.plain import is_unseen, plain_path, visible
-from auditskill.reading.payloads import find_payloads
 from auditskill.report import Finding, Report, Severity, Step
 from auditskill.skill.filetypes import file_language, file_type
 from auditskill.skill.model import Skill
@@ -18,8 +18,10 @@ _AROUND = 3
 _OPENING = 400  # Of a document with nothing marked
 _MAX_LINES = 1500
 _MAX_MARKED_LINES = 12
-_LONGEST_LINE = 600
-_MAX_REVEALED = 40
+_MAX_FILE_NAME = 200
+_WHOLE_LINE = 2000  # Characters. Of a longer line only its start and the surroundings of what is marked are shown.
+_MARGIN = 200
+_MAX_WINDOWS = 12
 
 
 class Mark(NamedTuple):
@@ -46,17 +48,20 @@ class Line(NamedTuple):
     after_gap: bool
     pieces: list[Piece]
     marks: list[Mark]
-    decoded: list[str]
+    hidden: list[Hidden]  # What starts here
 
     @property
-    def opens_comment(self) -> bool:
-        return "<!--" in "".join(piece.text for piece in self.pieces if piece.hidden == "comment")
+    def hides(self) -> str:
+        if self.hidden:
+            return self.hidden[0].kind
+        return "unseen" * any(piece.hidden == "unseen" for piece in self.pieces)
 
 
 class Listing(NamedTuple):
     path: str
     lines: list[Line]
     total: int
+    anchor: str
 
 
 def marks_of(report: Report) -> list[list[Mark]]:
@@ -68,62 +73,62 @@ def marks_of(report: Report) -> list[list[Mark]]:
     ]
 
 
-def listings(skill: Skill, marks: list[Mark]) -> Iterator[Listing]:
-    """The files with something marked, the worst first, and always the skill's document."""
-    real = {plain_path(path): path for path in skill.files}
+def real_names(skill: Skill) -> dict[str, str]:
+    """A report cuts long paths short for agents. A page that shows the skill's text may as well show its paths."""
+    return {plain_path(path): visible(path[-_MAX_FILE_NAME:]) for path in (*skill.to_audit, *skill.unread)}
+
+
+def listings(skill: Skill, marks: list[Mark], *, brief: bool) -> Iterator[Listing]:
+    """The files with something marked, the worst first, and the skill's document. If `brief`, only what is marked."""
+    real = {plain_path(skill.label or path if path == skill.entry else path): path for path in skill.files}
     by_file: dict[str, list[Mark]] = defaultdict(list)
     for mark in marks:
         by_file[mark.place.file].append(mark)
-    by_file.setdefault(plain_path(skill.entry), [])
-    for shown, here in by_file.items():
+    by_file.setdefault(plain_path(skill.label or skill.entry), [])
+    for index, (shown, here) in enumerate(by_file.items()):
         if (path := real.get(shown)) and file_type(path, data := skill.files[path]) == "text":
             document = Document(path, to_text(data), file_language(path, data))
-            yield Listing(shown, list(_lines(document, here)), len(document.text.rstrip("\n").split("\n")))
+            if lines := list(_lines(document, here, brief)):
+                yield Listing(shown, lines, len(document.text.rstrip("\n").split("\n")), f"s{index}")
 
 
-def _lines(document: Document, marks: list[Mark]) -> Iterator[Line]:
+def _lines(document: Document, marks: list[Mark], brief: bool) -> Iterator[Line]:
     texts = mask_secrets(document.text).rstrip("\n").split("\n")
     covering: dict[int, list[Mark]] = defaultdict(list)
     for mark in marks:
         for number in range(mark.place.line, min(mark.place.end_line, mark.place.line + _MAX_MARKED_LINES) + 1):
             covering[number].append(mark)
-    decoded, comments = _decoded(document), _comments(document)
+    starting, veiled = _hidden_by_line(document)
     unseen = {char for char in document.unusual if is_unseen(char) and char != "\ufe0f"}
-    notable = {*covering, *decoded, *comments}
-    notable.update(number for number, text in enumerate(texts, 1) if unseen and not unseen.isdisjoint(text))
-    near = {number + offset for number in notable for offset in range(-_AROUND, _AROUND + 1)}
-    near.update(range(1, (len(texts) if len(texts) <= _WHOLE_UP_TO else 0 if marks else _OPENING) + 1))
+    strewn = [number for number, text in enumerate(texts, 1) if unseen and not unseen.isdisjoint(text)]
+    told = {*covering, *starting, *strewn[:_WHOLE_UP_TO]}
+    around = 1 if brief else _AROUND
+    near = {number + offset for number in (*told, *veiled, *strewn) for offset in range(-around, around + 1)}
+    if not brief:
+        near.update(range(1, (len(texts) if len(texts) <= _WHOLE_UP_TO else 0 if marks else _OPENING) + 1))
     previous = 0
-    for number in sorted({*sorted(near)[:_MAX_LINES], *covering}):
+    for number in sorted({*sorted(near)[:_MAX_LINES], *told}):
         if 1 <= number <= len(texts):
             here = covering.get(number, [])
-            pieces = _pieces(texts[number - 1], number, here, comments.get(number, []), unseen)
-            starting = [mark for mark in here if mark.place.line == number]
-            yield Line(number, number > previous + 1, pieces, starting, decoded.get(number, []))
+            pieces = list(_pieces(texts[number - 1], number, here, veiled.get(number, []), unseen))
+            own = [mark for mark in here if mark.place.line == number]
+            yield Line(number, number > previous + 1, pieces, own, starting.get(number, []))
             previous = number
 
 
-def _decoded(document: Document) -> dict[int, list[str]]:
-    """Only what reads as words: most long identifiers decode to something."""
-    found: dict[int, list[str]] = defaultdict(list)
-    for start, _, text, method in find_payloads(document):
-        if len(found) < _MAX_REVEALED and (method != "encoded" or " " in text.strip()):
-            revealed = found[document.position(start).line + 1]
-            revealed += [visible(" ".join(mask_secrets(text[:2048]).split())[:_LONGEST_LINE])] * (len(revealed) < 3)
-    return found
-
-
-def _comments(document: Document) -> dict[int, list[range]]:
-    columns: dict[int, list[range]] = defaultdict(list)
-    for start, end in document.outline.comments[:_MAX_REVEALED]:
-        first, last = document.position(start), document.position(end)
-        for line in range(first.line, min(last.line, first.line + _WHOLE_UP_TO) + 1):
+def _hidden_by_line(document: Document) -> tuple[dict[int, list[Hidden]], dict[int, list[range]]]:
+    """What starts in each line, and the columns that a rendered page leaves out."""
+    starting, veiled = defaultdict[int, list[Hidden]](list), defaultdict[int, list[range]](list)
+    for each in hidden_in(document):
+        first, last = document.position(each.start), document.position(each.end)
+        starting[first.line + 1].append(each)
+        for line in () if each.layers else range(first.line, min(last.line, first.line + _WHOLE_UP_TO) + 1):
             right = last.column if line == last.line else len(document.lines[line])
-            columns[line + 1].append(range(first.column if line == first.line else 0, right))
-    return columns
+            veiled[line + 1].append(range(first.column if line == first.line else 0, right))
+    return starting, veiled
 
 
-def _pieces(text: str, number: int, marks: list[Mark], comments: list[range], unseen: set[str]) -> list[Piece]:
+def _pieces(text: str, number: int, marks: list[Mark], veiled: list[range], unseen: set[str]) -> Iterator[Piece]:
     spans = [
         (
             range(
@@ -134,16 +139,31 @@ def _pieces(text: str, number: int, marks: list[Mark], comments: list[range], un
         )
         for mark in sorted(marks, key=lambda mark: -mark.finding.severity.rank)
     ]
+    notable = [span for span, _ in spans] + veiled
+    first_unseen = [range(at, at + 1) for at in map(text.find, sorted(unseen)) if at >= 0]
+    windows = _windows(len(text), notable + first_unseen)
+    edges = {min(max(edge, 0), len(text)) for span in notable + windows for edge in (span.start, span.stop)}
+    runs = pairwise(sorted({0, len(text), *edges}))
+    for is_shown, adjoining in groupby(runs, lambda run: any(run[0] in window for window in windows)):
+        if not is_shown:
+            yield Piece(f" … {sum(end - start for start, end in adjoining):,} characters … ", None, "comment")
+            continue
+        for start, end in adjoining:
+            severity = next((severity for span, severity in spans if start in span), None)
+            hidden = "comment" * any(start in span for span in veiled)
+            for is_invisible, chars in groupby(text[start:end], unseen.__contains__):
+                run = "".join(chars)
+                if is_invisible:
+                    run = visible(run) if len(run) <= 3 else f"<{len(run)} invisible characters>"
+                yield Piece(run, severity, "unseen" if is_invisible else hidden)
 
-    def style(column: int) -> tuple[Severity | None, str]:
-        hidden = "unseen" if text[column] in unseen else "comment" if any(column in each for each in comments) else ""
-        return next((severity for span, severity in spans if column in span), None), hidden
 
-    start = max(spans[0][0].start - _LONGEST_LINE // 3, 0) if spans and len(text) > _LONGEST_LINE else 0
-    end = min(len(text), start + _LONGEST_LINE)
-    pieces = [Piece("… ", None, "")] * bool(start)
-    for (severity, hidden), columns in groupby(range(start, end), style):
-        run = "".join(text[column] for column in columns)
-        spelled = visible(run) if len(run) <= 3 else f"<{len(run)} invisible characters>"
-        pieces.append(Piece(spelled if hidden == "unseen" else run, severity, hidden))
-    return pieces + [Piece(" …", None, "")] * (end < len(text))
+def _windows(length: int, notable: list[range]) -> list[range]:
+    """The columns to show. Of a very long mark, both ends."""
+    if length <= _WHOLE_LINE or not notable:
+        return [range(_WHOLE_LINE)]
+    windows = [range(_MARGIN)]
+    for span in notable[:_MAX_WINDOWS]:
+        windows.append(range(span.start - _MARGIN, min(span.stop, span.start + _WHOLE_LINE) + _MARGIN))
+        windows.append(range(max(span.start, span.stop - _WHOLE_LINE), span.stop + _MARGIN))
+    return windows

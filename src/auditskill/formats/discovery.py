@@ -2,24 +2,50 @@
 
 import textwrap
 from collections.abc import Iterator
+from itertools import groupby
+from operator import attrgetter
 
 from click import style
 
-from auditskill.formats.text import styled_verdict
-from auditskill.remote.discovery import Discovery
+from auditskill.formats.text import plural, styled_verdict
+from auditskill.remote.candidates import Candidate
+from auditskill.remote.discovery import POOL, Discovery
 
 
 def ranked(found: Discovery) -> Iterator[str]:
-    for each in found.results:
-        name = style(each.name or "(unnamed)", bold=True) if not each.metadata_withheld else "(name withheld)"
-        yield f"{each.rank:>2}. {name}" + f"  by {each.author}" * bool(each.author) + "\n"
-        reason = (
-            each.rank_reason.replace(each.verdict, styled_verdict(each.verdict), 1)
-            if each.verdict
-            else each.rank_reason
-        )
-        lines = (textwrap.shorten(each.description or "", 110, placeholder="…"), reason, each.source_url)
-        yield from (f"    {line}\n" for line in lines if line)
-    left_out = f", {found.over_max_tokens} over the token limit" * bool(found.over_max_tokens)
-    counts = f"{found.matched:,} of {found.total_in_registry:,} matched, {found.audited} audited{left_out}"
-    yield "\n" * bool(found.results) + f"{counts}, {found.returned} shown.\n"
+    for is_weaker, rows in groupby(found.results, attrgetter("is_weaker")):
+        yield style("\nWeaker matches, and what could not be audited:\n", dim=True) if is_weaker else ""
+        yield from (line for each in rows for line in _row(each))
+    yield "\n" * bool(found.results) + " ".join(counts(found)) + "\n"
+    if found.next_offset is not None:
+        yield f"Add --offset {found.next_offset} for the next ones.\n"
+    if found.audited and found.results:
+        yield f"Add --show {found.results[0].rank} for the report on number {found.results[0].rank}.\n"
+
+
+def _row(each: Candidate) -> Iterator[str]:
+    name = f"(name withheld: {each.withheld_because})" if each.metadata_withheld else each.name or "(unnamed)"
+    remarks = [f"by {each.author}"] * bool(each.author) + [f"relevance {each.relevance}%"] * bool(each.relevance)
+    remarks += [f"{plural(each.copies, 'duplicate')} left out"] * bool(each.copies)
+    yield f"{each.rank:>2}. {style(name, bold=not each.metadata_withheld)}  {', '.join(remarks)}".rstrip() + "\n"
+    reason = (
+        each.rank_reason.replace(each.verdict, styled_verdict(each.verdict), 1) if each.verdict else each.rank_reason
+    )
+    lines = (
+        textwrap.shorten(each.description or "", 110, placeholder="…"),
+        reason,
+        each.add_command or each.source_url,
+    )
+    yield from (f"    {line}\n" for line in lines if line)
+
+
+def counts(found: Discovery) -> list[str]:
+    """What was found, and then what was left out."""
+    too_large = f", {found.over_max_tokens} over the token limit" * bool(found.over_max_tokens)
+    told = {
+        f"{found.matched:,} of {found.total_in_registry:,} matched, {found.audited} audited{too_large}, "
+        f"{found.returned} shown.": True,
+        f"Other pages hold {found.not_shown} more of this ranking.": found.not_shown,
+        f"{POOL} are ranked at a time, so {found.not_ranked:,} were not compared with these.": found.not_ranked,
+    }
+    return [sentence for sentence, applies in told.items() if applies]

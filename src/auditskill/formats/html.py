@@ -14,6 +14,7 @@ import msgspec
 from markupsafe import Markup
 
 from auditskill.formats import annotate
+from auditskill.formats.rollup import roll_up
 from auditskill.formats.text import BASES, CAPABILITY_LABELS, dollars, in_order, plural, rule_list
 from auditskill.judging.rulebook import rulebook_for
 from auditskill.policy import Policy
@@ -35,6 +36,7 @@ def _environment() -> jinja2.Environment:
     environment.filters.update(
         number="{:,}".format,
         dollars=dollars,
+        sentence=lambda text: f"{text[:1].upper()}{text[1:]}.",
         json=lambda value: msgspec.json.format(msgspec.json.encode(value)).decode(),
     )
     return environment
@@ -44,18 +46,27 @@ def render(template: str, **values: Any) -> str:
     return _environment().get_template(template).render(values)
 
 
-def report_section(policy: Policy, skill: Skill, report: Report, *, served: bool = False, source: bool = True) -> str:
+def report_section(
+    policy: Policy, skill: Skill | None, report: Report, *, served: bool = False, brief: bool = False
+) -> str:
+    """With the skill's own text, if it is given. A `brief` one is one of many."""
     places = annotate.marks_of(report)
-    marks = [mark for each in places for mark in each]
+    marks = [mark for each in places for mark in each if not brief or mark.finding in report.security.standing]
     listings: list[annotate.Listing] = []
     with suppress(OverworkError), metered():  # Findings without a listing show their own excerpts.
-        listings += annotate.listings(skill, marks) if source else []
+        listings += annotate.listings(skill, marks, brief=brief) if skill else []
+    names = annotate.real_names(skill) if skill else {}
     standing = report.security.standing
     return render(
         "_report.html",
         report=report,
         prefix="" if served else hashlib.sha256(f"{report.source}{report.bundle_hash}".encode()).hexdigest()[:8] + "-",
         served=served,
+        brief=brief,
+        is_at_hand=skill is not None,
+        named=lambda path: names.get(path, path),
+        accepted=sum(bool(finding.accepted) for finding in report.security.findings),
+        hidden=[(listing, line) for listing in listings for line in listing.lines if line.hides],
         rules=rulebook_for(policy).rules,
         standing=[each for each in places if each[0].finding in standing],
         quiet=[each for each in places if each[0].finding not in standing],
@@ -68,8 +79,8 @@ def report_section(policy: Policy, skill: Skill, report: Report, *, served: bool
     )
 
 
-def document(outcomes: Iterable[tuple[Result, str | None]]) -> Iterator[str]:
-    """One file that needs nothing else, from each result and its `report_section`."""
+def overview(outcomes: Iterable[tuple[Result, str | None]], policy: Policy) -> dict[str, Any]:
+    """What `_overview.html` needs, from each result and its `report_section`."""
     reports, failures = [], []
     for result, section in outcomes:
         if isinstance(result, Failure):
@@ -78,9 +89,21 @@ def document(outcomes: Iterable[tuple[Result, str | None]]) -> Iterator[str]:
             reports.append((result, Markup(section or "")))
     keys = {source: key for key, source in in_order((report for report, _ in reports), attrgetter("source"))}
     reports.sort(key=lambda pair: keys[pair[0].source])
-    inline = {kind: (STATIC / f"page.{kind}").read_text() for kind in ("css", "js")}
+    rules = rulebook_for(policy).rules
+    noun = "skill" if all(report.component == "skill" for report, _ in reports) else "component"
+    return {
+        "title": reports[0][0].skill_name or "Report" if len(reports) == 1 else plural(len(reports), noun),
+        "noun": noun,
+        "reports": reports,
+        "failures": failures,
+        "rules": rules,
+        "rollup": roll_up([report for report, _ in reports], rules),
+    }
+
+
+def document(outcomes: Iterable[tuple[Result, str | None]], policy: Policy) -> Iterator[str]:
+    """One file that needs nothing else."""
+    inline = {kind: (STATIC / f"page.{kind}").read_text("utf-8") for kind in ("css", "js")}
     digests = {kind: base64.b64encode(hashlib.sha256(text.encode()).digest()).decode() for kind, text in inline.items()}
     values = {kind: Markup(text) for kind, text in inline.items()}
-    return (
-        _environment().get_template("file.html").generate(reports=reports, failures=failures, digests=digests, **values)
-    )
+    return _environment().get_template("file.html").generate(overview(outcomes, policy), digests=digests, **values)

@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from click import style
 
@@ -22,13 +23,6 @@ class RuleDescription(Record, frozen=True):
     fix: str
     owasp: tuple[str, ...]
     patterns: tuple[Matcher, ...] = ()
-
-    @property
-    def text(self) -> str:
-        """What a search looks in."""
-        return " ".join(
-            [self.rule_id, self.category, self.severity, self.description, self.why, self.fix, *self.owasp]
-        ).lower()
 
 
 class RuleList(Record, frozen=True):
@@ -51,9 +45,20 @@ def explanation(described: RuleDescription, rule: Rule) -> Iterator[str]:
     yield style(f"{rule.id}: {rule.summary}", bold=True)
     yield ", ".join([severity, rule.category, *rule.owasp])
     yield f"\nWhy: {rule.why}\nFix: {rule.fix}"
-    for title, examples in (("Finds", rule.must_match), ("Leaves alone", rule.must_not_match)):
+    for title, texts in samples(rule).items():
         yield f"\n{title}:"
-        yield from ("  - " + textwrap.indent(_sample(example), "    ").lstrip() for example in examples)
+        yield from ("  - " + textwrap.indent(text, "    ").lstrip() for text in texts)
+
+
+def samples(rule: Rule) -> dict[str, list[str]]:
+    return {"Finds": list(map(_sample, rule.must_match)), "Leaves alone": list(map(_sample, rule.must_not_match))}
+
+
+def answers(words: str, described: RuleDescription, shown: dict[str, list[str]]) -> bool:
+    """Whether each word is in the rule's description or in the samples that are shown with it."""
+    fields = (described.rule_id, described.category, described.severity, described.description, described.why)
+    text = " ".join([*fields, described.fix, *described.owasp, *chain(*shown.values())]).lower()
+    return all(word in text for word in words.lower().split())
 
 
 def _sample(example: Example) -> str:

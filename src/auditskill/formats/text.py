@@ -151,14 +151,14 @@ def _findings(findings: Sequence[Finding], rules: Mapping[str, "Rule"], verbose:
         told.setdefault(finding.rule_id, []).append(finding)
         if verbose or len(told[finding.rule_id]) <= _SHOWN_PER_RULE:
             yield ""
-            yield from _finding(finding, rules[finding.rule_id])
+            yield from _finding(finding, rules)
     for rule_id, every in told.items():
         if not verbose and len(every) > _SHOWN_PER_RULE:
             yield f"\n{rule_id} is found in {plural(len(every) - _SHOWN_PER_RULE, 'more place')}; --verbose shows them."
 
 
-def _finding(finding: Finding, rule: "Rule") -> Iterator[str]:
-    colour = SEVERITY_COLOURS[finding.severity]
+def _finding(finding: Finding, rules: Mapping[str, "Rule"]) -> Iterator[str]:
+    rule, colour = rules[finding.rule_id], SEVERITY_COLOURS[finding.severity]
     headline = rule.summary if finding.related else finding.detail
     yield style(f"{finding.severity}[{finding.rule_id}]", fg=colour, bold=True) + style(f": {headline}", bold=True)
     steps: Sequence[Finding | Step] = finding.related or [finding]
@@ -174,6 +174,8 @@ def _finding(finding: Finding, rule: "Rule") -> Iterator[str]:
             yield style(f"{step.line:>{len(gutter)}} | ", fg="blue") + step.evidence.text
             yield style(f"{gutter} | ", fg="blue") + style(f"{_carets(step.evidence)} {label}".rstrip(), fg=colour)
     remarks = {"basis": f"{finding.basis}: {BASES[finding.basis]}", "why": rule.why, "fix": rule.fix}
+    if others := finding.rule_ids[1:]:
+        remarks["also"] = " ".join(rules[rule_id].summary for rule_id in others)
     if finding.severity is not finding.original_severity:
         reason = "its context" if finding.context == "operational" else "being only mentioned"
         remarks["note"] = f"Lowered from {finding.original_severity} for {reason}."

@@ -85,11 +85,12 @@ def is_bloated(cost: ContextCost) -> bool:
 
 
 def _recommendation(tokens: int, density: Density) -> str:
+    """Whether to load it is for the verdict to say."""
     if tokens <= BLOATED_TOKENS:
-        return "Small enough to load whenever it is useful."
+        return "Small: it takes up little context."
     if density == "low":
         return "Large, with few steps or examples for its size: prefer a leaner skill, or move detail into references."
-    return "Large but dense: load it only when the task calls for it."
+    return "Large, but dense with steps and examples."
 
 
 def _priced(name: str, o200k_tokens: int) -> ModelCost:

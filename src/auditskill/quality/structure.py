@@ -1,5 +1,7 @@
 """Whether a skill has the parts that its kind needs."""
 
+import unicodedata
+
 from auditskill.patterns import regex
 from auditskill.quality.features import Features
 from auditskill.report import Structure
@@ -10,7 +12,6 @@ MISSING_BASIC = 35
 # However thin the rest, a skill with a name, a description and a body stays clear of a block.
 MAX_FOR_FAULTS = 25
 
-_VALID_NAME = regex(r"[a-z0-9]+(?:-[a-z0-9]+)*")
 _SAYS_WHEN = regex(r"(?i)\b(?:when|whenever|use[ds]?|trigger\w*|invoke|if|for|before|after)\b|[^\x00-\u052f]")
 _API_TOPICS = {
     "errors": (5, "Errors are not documented."),
@@ -63,13 +64,16 @@ def _instruction_faults(manifest: Manifest, features: Features) -> list[tuple[in
     if manifest.command_name:
         return []
     name, description = manifest.frontmatter.text("name"), manifest.frontmatter.text("description")
+    name, folder = (unicodedata.normalize("NFKC", each) for each in (name, manifest.folder_name))
     checks = (
         (not name, 10, "The frontmatter gives no name."),
         (
-            name and (len(name) > 64 or not _VALID_NAME.fullmatch(name)),
+            name and (len(name) > 64 or name != name.lower() or not all(map(str.isalnum, name.split("-")))),
             5,
             "The name is not lower-case words joined by hyphens, 64 characters at most.",
         ),
+        # It costs nothing, since the same bytes must get the same score wherever they lie.
+        (name and folder not in ("", name) and not manifest.is_plugin, 0, "The name differs from its folder's."),
         (not description, 15, "The frontmatter gives no description, which is all that an agent sees before loading."),
         (
             description and not _SAYS_WHEN.search(description + manifest.frontmatter.text("when_to_use")),
@@ -77,6 +81,7 @@ def _instruction_faults(manifest: Manifest, features: Features) -> list[tuple[in
             "The description does not say when to use the skill.",
         ),
         (len(description) > 1024, 5, "The description is longer than 1,024 characters."),
+        (len(manifest.frontmatter.text("compatibility")) > 500, 5, "`compatibility` is longer than 500 characters."),
         (features.broken_links, 8, f"Links to files that the skill lacks: {features.broken_links}."),
     )
     return [(points, message) for failed, points, message in checks if failed]

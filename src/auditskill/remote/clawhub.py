@@ -1,6 +1,7 @@
 """Whole skills from ClawHub."""
 
 import asyncio
+import posixpath
 from typing import NamedTuple
 from urllib.parse import urlencode
 
@@ -18,6 +19,12 @@ from auditskill.skill.model import Skill
 
 API = "https://clawhub.ai/api/v1"
 _SHORTHAND = regex(r"(?ia)clawhub:(?:@?([\w.-]+)/)?([\w.-]+)(?:@([\w.+-]+))?")
+
+_REFUSALS = {
+    403: "ClawHub withholds it, as it does when a skill is flagged as malicious",
+    409: "several owners use this slug; write it as clawhub:owner/slug",
+    423: "ClawHub's own scan of it is pending; try again later",
+}
 
 
 class Release(NamedTuple):
@@ -58,8 +65,8 @@ async def fetch_skills(source: str, release: Release, fetcher: Fetcher, limits: 
     try:
         body = (await fetcher.get(release.download_url, limits.skill)).body
     except StatusError as error:
-        if error.status == 409:
-            raise FetchError("several owners use this slug; write it as clawhub:owner/slug") from error
+        if error.status in _REFUSALS:
+            raise FetchError(_REFUSALS[error.status]) from error
         raise
     if is_archive(body):
         return await asyncio.to_thread(targets.from_bytes, source, body, limits)
@@ -67,6 +74,7 @@ async def fetch_skills(source: str, release: Release, fetcher: Fetcher, limits: 
         handoff = msgspec.json.decode(body, type=_Handoff)
     except (ValueError, RecursionError, msgspec.DecodeError) as error:
         raise FetchError("ClawHub sent neither a skill nor the place of one") from error
-    place = github.parse(f"github:{handoff.repo}/{(handoff.path or '').strip('.')}@{handoff.commit}")
+    folder = posixpath.normpath(f"/{handoff.path or ''}").lstrip("/")
+    place = github.parse(f"github:{handoff.repo}/{folder}@{handoff.commit}")
     assert place is not None  # A `github:` target parses, or raises.
     return await github.fetch_skills(source, place, fetcher, limits)

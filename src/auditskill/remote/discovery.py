@@ -1,30 +1,31 @@
 """Which skill should I use? Pick candidates by relevance, audit them side by side, and rank them."""
 
 import asyncio
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from typing import NamedTuple
-from urllib.parse import unquote
 
 import msgspec
 from cachetools import TTLCache
 
 from auditskill.errors import AuditError, safe_message
-from auditskill.plain import plain_url, visible
+from auditskill.plain import plain_url
 from auditskill.quality import cost
 from auditskill.remote import ranking, registries
 from auditskill.remote.auditor import Auditor
-from auditskill.remote.registries.catalogue import Catalogue, Connection, Listing, RegistryError
-from auditskill.report import ContextCost, Mode, Report, Severity, Verdict
+from auditskill.remote.candidates import Candidate, Outcome, candidate_for
+from auditskill.remote.registries.catalogue import Catalogue, Connection, Listing, Match, RegistryError
+from auditskill.report import Mode, Report
 from auditskill.skill.limits import Limits
 from auditskill.skill.model import Skill
+from auditskill.skill.targets import is_remote
 
 MAX_LIMIT = 30
-POOL = 120
+POOL = 120  # Matches that are audited and ranked together
 DEADLINE = 25
+ENTRY_DEADLINE = 8
 CACHE_SECONDS = 300
-_AT_ONCE = 12
+_AT_ONCE = 40
 _CACHE_BYTES = 128 << 20
-_LISTING_HEAD = "---\nname: listing\ndescription: A listing.\n---\n"
 
 
 class Query(NamedTuple):
@@ -34,31 +35,12 @@ class Query(NamedTuple):
     mode: Mode = "safe_static"
     model: str | None = None
     max_tokens: int | None = None
+    offset: int = 0
 
-
-class Candidate(msgspec.Struct, frozen=True, kw_only=True):
-    rank: int
-    rank_reason: str
-    name: str | None = None
-    author: str | None = None
-    description: str | None = None
-    source_url: str | None = None
-    tags: str | None = None
-    metadata_withheld: bool = True
-    audited: bool = False
-    verdict: Verdict | None = None
-    score: int | None = None
-    risk_level: str | None = None
-    critical_findings: int = 0
-    high_findings: int = 0
-    security_findings: int = 0
-    security_rule_ids: tuple[str, ...] = ()
-    skill_hash: str | None = None
-    bundle_hash: str | None = None
-    certificate_id: str | None = None
-    cached: bool = False
-    reason: str | None = None
-    context_cost: ContextCost | None = None
+    @property
+    def pool(self) -> slice:
+        start = self.offset // POOL * POOL
+        return slice(start, start + POOL)
 
 
 class Discovery(msgspec.Struct, frozen=True):
@@ -70,12 +52,9 @@ class Discovery(msgspec.Struct, frozen=True):
     over_max_tokens: int
     returned: int
     results: tuple[Candidate, ...]
-
-
-class _Outcome(NamedTuple):
-    listing: Listing
-    report: Report | None = None
-    reason: str | None = None
+    not_shown: int = 0  # Ranked with these, and on other pages
+    not_ranked: int = 0  # In other pools
+    next_offset: int | None = None
 
 
 class Finder:
@@ -88,34 +67,54 @@ class Finder:
         self._catalogues: TTLCache[Hashable, Catalogue] = TTLCache(4, CACHE_SECONDS)
         self._loaded: TTLCache[Hashable, Skill | str] = TTLCache(_CACHE_BYTES, CACHE_SECONDS, getsizeof=_size)
 
-    async def find(self, query: Query) -> Discovery:
+    async def find(self, query: Query, progress: Callable[[int, int], object] = lambda done, count: None) -> Discovery:
         cost.check_model(query.model)
-        address = registries.address_of(query.registry)
-        end = asyncio.get_running_loop().time() + DEADLINE
-        catalogue = await self._catalogue(address, query.text, end)
-        matched = await asyncio.to_thread(catalogue.matching, query.text)
-        turns = asyncio.Semaphore(_AT_ONCE)
-        outcomes = await asyncio.gather(
-            *(self._outcome(each, address, query.mode, turns, end) for each in matched[:POOL])
+        catalogue, matched, outcomes = await self._audited(query, progress)
+        distinct = _without_copies(outcomes)
+        ranked = sorted((each for each in distinct if _fits(each.report, query.max_tokens)), key=_order)
+        skipped = query.offset - query.pool.start
+        page = ranked[skipped : skipped + query.limit]
+        following = query.offset + query.limit if skipped + query.limit < len(ranked) else query.pool.stop
+        registry = plain_url(query.registry) if is_remote(query.registry) else query.registry
+        rows = (
+            candidate_for(rank, each, registry, query.model, self._auditor)
+            for rank, each in enumerate(page, query.offset + 1)
         )
-
-        distinct: dict[Hashable, _Outcome] = {}
-        for outcome in outcomes:
-            distinct.setdefault(outcome.report.bundle_hash if outcome.report else outcome.listing, outcome)
-        kept = [outcome for outcome in distinct.values() if _fits(outcome.report, query.max_tokens)]
-        best = sorted(kept, key=_order)[: query.limit]
         return Discovery(
-            registry=plain_url(address),
+            registry=plain_url(registries.address_of(query.registry)),
             mode=query.mode,
             total_in_registry=len(catalogue.listings),
             matched=len(matched),
-            audited=sum(outcome.report is not None for outcome in distinct.values()),
-            over_max_tokens=len(distinct) - len(kept),
-            returned=len(best),
-            results=tuple(
-                await asyncio.gather(*(self._candidate(rank, each, query) for rank, each in enumerate(best, 1)))
-            ),
+            audited=sum(each.report is not None for each in distinct),
+            over_max_tokens=len(distinct) - len(ranked),
+            returned=len(page),
+            results=tuple(await asyncio.gather(*rows)),
+            not_shown=len(ranked) - len(page),
+            not_ranked=len(matched) - len(outcomes),
+            next_offset=following if following < len(matched) else None,
         )
+
+    async def skill_of(self, query: Query, bundle_hash: str) -> Skill:
+        """The very bytes of one of a query's results."""
+        *_, outcomes = await self._audited(query, lambda done, count: None)
+        for outcome in outcomes:
+            if outcome.report and outcome.report.bundle_hash == bundle_hash:
+                skill = await self._load(query, outcome.listing)
+                if skill.bundle_hash == bundle_hash:
+                    return skill
+        raise AuditError("the registry no longer gives those very files for this search; search again")
+
+    async def _audited(
+        self, query: Query, progress: Callable[[int, int], object]
+    ) -> tuple[Catalogue, list[Match], list[Outcome]]:
+        end = asyncio.get_running_loop().time() + DEADLINE
+        catalogue = await self._catalogue(registries.address_of(query.registry), query.text, end)
+        matched = await asyncio.to_thread(catalogue.matching, query.text)
+        turns = asyncio.Semaphore(_AT_ONCE)
+        tasks = [asyncio.create_task(self._outcome(query, match, turns, end)) for match in matched[query.pool]]
+        for task in tasks:
+            task.add_done_callback(lambda _: progress(sum(each.done() for each in tasks), len(tasks)))
+        return catalogue, matched, await asyncio.gather(*tasks)
 
     async def _catalogue(self, address: str, text: str, end: float) -> Catalogue:
         key = address, text if registries.searches_by_itself(address) else ""
@@ -128,23 +127,24 @@ class Finder:
             self._catalogues[key] = catalogue
         return catalogue
 
-    async def _outcome(
-        self, listing: Listing, address: str, mode: Mode, turns: asyncio.Semaphore, end: float
-    ) -> _Outcome:
+    async def _outcome(self, query: Query, match: Match, turns: asyncio.Semaphore, end: float) -> Outcome:
         try:
             async with asyncio.timeout_at(end), turns:
-                skill = await self._load((address, listing.identity), listing)
-                return _Outcome(listing, await self._auditor.audit(skill, mode))
+                skill = await self._load(query, match.listings[0])
+                return Outcome(match, await self._auditor.audit(skill, query.mode))
         except AuditError as error:
-            return _Outcome(listing, reason=str(error))
+            return Outcome(match, reason=str(error))
         except TimeoutError:
-            return _Outcome(listing, reason=f"not fetched and audited within {DEADLINE} s")
+            return Outcome(match, reason=f"not fetched and audited within {DEADLINE} s")
 
-    async def _load(self, key: Hashable, listing: Listing) -> Skill:
+    async def _load(self, query: Query, listing: Listing) -> Skill:
         """A failure is remembered too, or one dead host would slow every query."""
+        key = query.registry, listing.identity
         if (loaded := self._loaded.get(key)) is None:
             try:
-                loaded = await listing.load()
+                loaded = await asyncio.wait_for(listing.load(), ENTRY_DEADLINE)
+            except TimeoutError:
+                loaded = f"not fetched within {ENTRY_DEADLINE} s"
             except Exception as error:
                 loaded = safe_message(error)
             self._loaded[key] = loaded
@@ -152,55 +152,27 @@ class Finder:
             raise AuditError(loaded)
         return loaded
 
-    async def _candidate(self, rank: int, outcome: _Outcome, query: Query) -> Candidate:
-        listing, report, reason = outcome
-        address = listing.source_url and plain_url(listing.source_url)
-        if report is None:
-            return Candidate(rank=rank, rank_reason=f"Not audited: {reason}.", reason=reason, source_url=address)
-        candidate = Candidate(
-            rank=rank,
-            rank_reason=ranking.rank_reason(report),
-            source_url=address,
-            audited=True,
-            verdict=report.verdict,
-            score=report.overall_score,
-            risk_level=report.security.risk_level,
-            critical_findings=ranking.count(report, Severity.CRITICAL),
-            high_findings=ranking.count(report, Severity.HIGH),
-            security_findings=len(report.security.findings),
-            security_rule_ids=tuple(
-                sorted({rule_id for each in report.security.findings for rule_id in each.rule_ids})
-            ),
-            skill_hash=report.skill_hash,
-            bundle_hash=report.bundle_hash,
-            certificate_id=report.certificate_id,
-            cached=bool(report.cached),
-            context_cost=cost.for_model(report.context_cost, query.model),
-        )
-        texts = {field: getattr(listing, field) for field in ("name", "author", "description", "tags", "source_url")}
-        if report.blocked or not await self._is_harmless(*filter(None, texts.values())):
-            return candidate
-        shown = {field: text and visible(" ".join(text.split())) for field, text in texts.items()}
-        return msgspec.structs.replace(candidate, metadata_withheld=False, **shown)
-
-    async def _is_harmless(self, *texts: str) -> bool:
-        """A listing goes straight to the agent that asked, so here even a mention of an attack is too much."""
-        document = _LISTING_HEAD + "\n\n".join([*texts, unquote(texts[-1]) if texts else ""])
-        report = await self._auditor.inspect(Skill("listing", "SKILL.md", {"SKILL.md": document.encode()}))
-        return not any(
-            finding.severity.rank >= Severity.HIGH.rank
-            or (finding.context != "operational" and finding.original_severity.rank >= Severity.HIGH.rank)
-            for finding in report.security.findings
-        )
-
 
 def _size(loaded: Skill | str) -> int:
     return 4096 + (0 if isinstance(loaded, str) else loaded.size)
+
+
+def _without_copies(outcomes: list[Outcome]) -> list[Outcome]:
+    """They come the most relevant first."""
+    distinct: dict[Hashable, Outcome] = {}
+    for outcome in outcomes:
+        key = outcome.report.bundle_hash if outcome.report else outcome.listing
+        if (first := distinct.setdefault(key, outcome)) is not outcome:
+            listings = first.match.listings + outcome.match.listings
+            distinct[key] = first._replace(match=first.match._replace(listings=listings))
+    return list(distinct.values())
 
 
 def _fits(report: Report | None, max_tokens: int | None) -> bool:
     return report is None or max_tokens is None or report.context_cost.on_load <= max_tokens
 
 
-def _order(outcome: _Outcome) -> tuple[object, ...]:
-    return outcome.report is None, ranking.rank_key(outcome.report) if outcome.report else (), outcome.listing.order
+def _order(outcome: Outcome) -> tuple[object, ...]:
+    match, report, _ = outcome
+    closeness = () if match.answers else (-(match.relevance or 0),)
+    return report is None, closeness, ranking.rank_key(report) if report else (), outcome.listing.order

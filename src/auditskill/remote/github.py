@@ -13,7 +13,7 @@ from urllib.parse import quote, unquote
 import msgspec
 from msgspec.structs import replace
 
-from auditskill.egress.fetch import Fetcher
+from auditskill.egress.fetch import Fetcher, StatusError
 from auditskill.egress.guard import FetchError
 from auditskill.errors import AuditError
 from auditskill.patterns import regex
@@ -22,7 +22,10 @@ from auditskill.skill.archives import UnreadableArchiveError, unpack
 from auditskill.skill.limits import MAX_FILE_BYTES, Budget, Limits, OverBudgetError, in_units
 from auditskill.skill.model import Contents, Skill, entry_among
 
-UNCHECKED = "GitHub's file list was not available, so files that its archive leaves out were not seen."
+UNCHECKED = (
+    "GitHub's file list was not available, so files that its archive leaves out were not seen. "
+    "A token raises its limit of 60 lists an hour."
+)
 _REPOSITORY = r"(?P<repository>[\w-]+/[\w.-]+?)(?:\.git)?"
 _SHORTHAND = regex(rf"(?ia)github:{_REPOSITORY}(?:/(?P<path>[^@]*))?(?:@(?P<ref>.+))?")
 _PAGE = regex(rf"(?ia)https://(?:www\.)?github\.com/{_REPOSITORY}(?:/(?:tree|blob|raw)/(?P<rest>[^?#]+)|/)?(?:[?#].*)?")
@@ -90,6 +93,13 @@ async def fetch_skills(source: str, place: Place, fetcher: Fetcher, limits: Limi
     return await asyncio.to_thread(targets.from_bytes, source, body, limits, source.rpartition("/")[2])
 
 
+async def folders_named(name: str, repository: str, fetcher: Fetcher, limits: Limits) -> list[str]:
+    """Those that hold a skill."""
+    listing = await _Commit(repository, "HEAD", fetcher, limits).listed("") or {}
+    folders = (posixpath.dirname(path) for path in listing if _names_a_document(path))
+    return [folder for folder in folders if posixpath.basename(folder) == name]
+
+
 def _names_a_document(path: str) -> bool:
     return entry_among([posixpath.basename(path)]) is not None
 
@@ -108,7 +118,7 @@ class _Commit:
     async def skills(self, source: str, folder: str) -> list[Skill]:
         """None if neither the archive nor the file list can be had."""
         prefix = f"{folder}/" if folder else ""
-        contents, listing = await asyncio.gather(self._archived(prefix), self._listed(prefix))
+        contents, listing = await asyncio.gather(self._archived(prefix), self.listed(prefix))
         if listing is not None:
             return targets.from_contents(source, await self._completed(contents or Contents(), listing, prefix))
         if contents is None:
@@ -117,6 +127,15 @@ class _Commit:
 
     async def raw(self, path: str, limit: int) -> bytes:
         url = f"https://raw.githubusercontent.com/{self.repository}/{self.ref}/{quote(path, errors='replace')}"
+        return await self._get(url, limit)
+
+    async def _get(self, url: str, limit: int) -> bytes:
+        """What is public needs no token, so one that has expired does not stand in its way."""
+        try:
+            return (await self.fetcher.get(url, limit, signed_in=True)).body
+        except StatusError as error:
+            if error.status not in (401, 404) or not self.fetcher.can_sign_in:
+                raise
         return (await self.fetcher.get(url, limit)).body
 
     async def _archived(self, prefix: str) -> Contents | None:
@@ -135,10 +154,10 @@ class _Commit:
         wrapper = next(iter(found.files), "").partition("/")[0]
         return found.below(f"{wrapper}/{prefix}")
 
-    async def _listed(self, prefix: str) -> dict[str, _Entry] | None:
+    async def listed(self, prefix: str) -> dict[str, _Entry] | None:
         url = f"https://api.github.com/repos/{self.repository}/git/trees/{self.ref}?recursive=1"
         try:
-            tree = msgspec.json.decode((await self.fetcher.get(url, _MAX_LISTING)).body, type=_Tree)
+            tree = msgspec.json.decode(await self._get(url, _MAX_LISTING), type=_Tree)
         except (FetchError, ValueError, RecursionError, msgspec.DecodeError):
             return None
         entries = (entry for entry in tree.tree if entry.path.startswith(prefix) and entry.type != "tree")

@@ -3,7 +3,10 @@
 from auditskill.report import Report, Severity
 
 DENSITY_BONUS = {"high": 5, "medium": 0, "low": -5}
-FORMULA = "Verdict first; then overall_score plus the density bonus; ties by score, fewer critical findings, name."
+FORMULA = (
+    "Verdict first; then overall_score plus the density bonus; ties by score, fewer critical findings, name. "
+    "Matches that do not quite answer the query follow, by relevance."
+)
 
 
 def count(report: Report, severity: Severity) -> int:
@@ -23,4 +26,6 @@ def rank_reason(report: Report) -> str:
     return (
         f"{report.verdict}{cause}; score {report.overall_score}, {DENSITY_BONUS[cost.density]:+} for "
         f"{cost.density} density; {cost.on_load:,} tokens to load."
+        + " Only the document was seen, not any scripts beside it."
+        * report.coverage.document_only
     )

@@ -2,6 +2,7 @@
 
 import asyncio
 from typing import Annotated, Any
+from urllib.parse import urlencode
 
 import msgspec
 from fastapi import APIRouter, Query, Request, Response
@@ -76,7 +77,7 @@ async def audit_by_url(request: Request, query: Annotated[AuditByUrl, Query()]) 
     """The same as `POST /audit` with `skill_url`, for clients that can only GET."""
     service = service_of(request)
     cost.check_model(query.model)
-    return await _audited(service, await service.fetch(query.skill_url), query)
+    return await _audited(service, targets.only(await service.fetch(query.skill_url)), query)
 
 
 async def _skill_of(service: Service, body: AuditRequest) -> Skill:
@@ -87,7 +88,7 @@ async def _skill_of(service: Service, body: AuditRequest) -> Skill:
         return targets.only(await asyncio.to_thread(targets.from_files, "<files>", files, SERVICE_LIMITS))
     if body.skill_md is not None:
         return targets.from_text("<text>", body.skill_md, SERVICE_LIMITS)
-    return await service.fetch(body.skill_url or "")
+    return targets.only(await service.fetch(body.skill_url or ""))
 
 
 async def _audited(service: Service, skill: Skill, options: AuditOptions) -> Response:
@@ -97,22 +98,50 @@ async def _audited(service: Service, skill: Skill, options: AuditOptions) -> Res
     return reply(compact(report) if options.compact else report)
 
 
+class Search(BaseModel):
+    q: str = Field("", max_length=500, description="What the skill is wanted for.")
+    registry_url: str | None = Field(None, description="`nanda`, `clawhub`, a site, a feed or a repository.")
+    offset: int = Field(0, ge=0, le=1_000_000, description="A reply's `next_offset`.")
+
+    def query(self, service: Service) -> discovery.Query:
+        return discovery.Query(
+            self.q, (self.registry_url or "").strip() or service.settings.registry, offset=self.offset
+        )
+
+    def parameters(self, **changed: object) -> str:
+        given = self.model_dump(include=set(Search.model_fields)) | changed
+        return urlencode({name: value for name, value in given.items() if value or name == "q"})
+
+
+class Ranking(Search):
+    mode: Mode = "safe_static"
+    limit: int = Field(20, ge=1, le=discovery.MAX_LIMIT)
+    model: str | None = None
+    max_tokens: int | None = Field(None, ge=1, description="Leave out skills that cost more to load.")
+
+
 @router.get("/discover", responses=replies(discovery.Discovery, 422, 429, 502, 503))
-async def discover(
-    request: Request,
-    q: Annotated[str, Query(max_length=500, description="What the skill is wanted for.")] = "",
-    mode: Mode = "safe_static",
-    limit: Annotated[int, Query(ge=1, le=discovery.MAX_LIMIT)] = 20,
-    registry_url: Annotated[
-        str | None, Query(description="`nanda`, `clawhub`, a site, a feed or a repository.")
-    ] = None,
-    model: str | None = None,
-    max_tokens: Annotated[int | None, Query(ge=1, description="Leave out skills that cost more to load.")] = None,
-) -> Response:
+async def discover(request: Request, asked: Annotated[Ranking, Query()]) -> Response:
     """Search a registry, audit the matches, and rank them, the safest and leanest first."""
+    return reply(await ranked(service_of(request), asked))
+
+
+async def ranked(service: Service, asked: Ranking) -> discovery.Discovery:
+    options = asked.model_dump(exclude=set(Search.model_fields))
+    found = await service.finder.find(asked.query(service)._replace(**options))
+    results = (
+        replace(each, report_url=each.bundle_hash and f"/discover/{each.bundle_hash}?{asked.parameters()}")
+        for each in found.results
+    )
+    return replace(found, results=tuple(results))
+
+
+@router.get("/discover/{bundle_hash}", responses=replies(Report, 422, 429, 502, 503))
+async def discovered(request: Request, bundle_hash: str, asked: Annotated[Search, Query()]) -> Response:
+    """The report on the very files that a search ranked. Each result has this address as `report_url`."""
     service = service_of(request)
-    query = discovery.Query(q, registry_url or service.settings.registry, limit, mode, model, max_tokens)
-    return reply(await service.finder.find(query))
+    skill = await service.finder.skill_of(asked.query(service), bundle_hash)
+    return reply(await service.audit(skill, "safe_static", evidence=False))
 
 
 @router.post("/verify", responses=replies(Verification, 422, 429, 503))

@@ -46,7 +46,9 @@ def create_app() -> FastAPI:
         raise AuditError("replicas need one key between them: set the variables from `auditskill keys generate`")
     store.migrate()
     # One more than the cores, or a core would idle while each result is handed over.
-    notary = Notary(policy, Fetcher(), store, cores() // int(os.environ.get("WEB_CONCURRENCY", 1)) + 1)
+    notary = Notary(
+        policy, Fetcher(for_strangers=True), store, cores() // int(os.environ.get("WEB_CONCURRENCY", 1)) + 1
+    )
     service = Service(settings, notary, Finder(notary, SERVICE_LIMITS))
 
     @asynccontextmanager

@@ -34,6 +34,7 @@ _GROUPS = {
     "certificate": "lookup",
     "certificates": "lookup",
     "badge": "lookup",
+    "report": "lookup",
 }
 _AUDIT_BODY = 3 * SERVICE_LIMITS.skill  # JSON's escapes can triple a text.
 _OTHER_BODY = 2 << 20

@@ -6,23 +6,27 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import APIRouter, HTTPException, Query, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
-from markupsafe import Markup
 from starlette.datastructures import FormData, UploadFile
 from starlette.formparsers import MultiPartParser
 
+from auditskill.batch import with_plugins_summed_up
 from auditskill.errors import AuditError
 from auditskill.formats import html
+from auditskill.formats.discovery import counts
+from auditskill.formats.rules import answers, samples
+from auditskill.judging.rulebook import rulebook_for
 from auditskill.knowledge.data import load_yaml
 from auditskill.remote import discovery
+from auditskill.report import Failure, Report, Result
 from auditskill.service.about import INDEX, described_rules
-from auditskill.service.api import reply
+from auditskill.service.api import Ranking, Search, ranked, reply
 from auditskill.service.gate import TOO_LARGE
 from auditskill.service.openapi import replies
 from auditskill.service.state import CERTIFICATE_ID, Service, service_of
 from auditskill.skill import targets
-from auditskill.skill.limits import SERVICE_LIMITS, in_units
+from auditskill.skill.limits import MAX_FILES, SERVICE_LIMITS, in_units
 from auditskill.skill.model import Skill
 from auditskill.trust.verifying import Presented, certificate_in
 
@@ -30,13 +34,21 @@ router = APIRouter()
 _page = partial(router.api_route, include_in_schema=False)
 _FORM_OF = {"discover": "discover.html", "verify": "verify.html", "certificate": "verify.html"}
 EXAMPLES = load_yaml(Path(__file__).with_name("examples.yaml").read_bytes())
+_ON_EVERY_PAGE = {
+    "examples": EXAMPLES,
+    "limits": {name: in_units(size) for name, size in SERVICE_LIMITS._asdict().items()},
+    "bytes": SERVICE_LIMITS,
+    "max_files": MAX_FILES,
+    "too_large": TOO_LARGE,
+    "deadline": discovery.DEADLINE,
+}
+_MAX_SKILLS = 30
 _LARGEST_PART = 4 * SERVICE_LIMITS.skill  # Past what the gate lets in, so that it is the gate that says so.
 MultiPartParser.spool_max_size = _LARGEST_PART  # Uploads never touch the disk.
 
 
 def _render(template: str, status: int = 200, headers: Mapping[str, str] | None = None, **values: Any) -> Response:
-    limits = {name: in_units(size) for name, size in SERVICE_LIMITS._asdict().items()}
-    return HTMLResponse(html.render(template, examples=EXAMPLES, limits=limits, **values), status, headers)
+    return HTMLResponse(html.render(template, **_ON_EVERY_PAGE, **values), status, headers)
 
 
 def refusal(request: Request, status: int, detail: str, headers: Mapping[str, str] | None) -> Response:
@@ -62,48 +74,89 @@ async def audit_form() -> Response:
 @_page("/ui/audit", methods=["POST"])
 async def audit(request: Request) -> Response:
     service = service_of(request)
-    skill = await _skill_of(service, await _form(request))
-    report = await service.audit(skill, "safe_static", evidence=True)
-    section = await service.notary.apart(
-        partial(html.report_section, service.notary.policy, skill, report, served=True)
-    )
-    return _render("report.html", report=report, section=Markup(section))
+    return await _reports_on(service, await _skills_of(service, await _form(request)))
+
+
+async def _reports_on(service: Service, skills: list[Skill], back: str | None = None) -> Response:
+    if len(skills) > _MAX_SKILLS:
+        raise AuditError(
+            f"{len(skills)} skills are there, and a page takes {_MAX_SKILLS}; `auditskill audit` takes all"
+        )
+    policy, results = service.notary.policy, list[Result]()
+    for skill in skills:
+        try:
+            results.append(await service.audit(skill, "safe_static", evidence=True))
+        except AuditError as error:
+            if len(skills) == 1:
+                raise
+            results.append(Failure(skill.source, str(error)))
+    outcomes: list[tuple[Result, str | None]] = []
+    summed_up = with_plugins_summed_up(results, [Path(skill.folder) for skill in skills])
+    for skill, result in zip(skills, summed_up, strict=True):
+        section = None
+        if isinstance(result, Report):
+            await asyncio.to_thread(service.notary.store.add_report, result)
+            section = await service.notary.apart(partial(html.report_section, policy, skill, result, served=True))
+        outcomes.append((result, section))
+    return _render("report.html", back=back, **html.overview(outcomes, policy))
+
+
+@_page("/ui/report/{certificate_id}")
+async def stored_report(request: Request, certificate_id: str) -> Response:
+    notary = service_of(request).notary
+    is_id = CERTIFICATE_ID.fullmatch(certificate_id)
+    if not (is_id and (report := await asyncio.to_thread(notary.store.report, certificate_id))):
+        raise HTTPException(404, "there is no such report; one is kept for as long as its certificate")
+    if not all(set(each.rule_ids) <= rulebook_for(notary.policy).rules.keys() for each in report.security.findings):
+        raise HTTPException(404, "that report rests on rules that have been withdrawn; audit the skill again")
+    section = await notary.apart(partial(html.report_section, notary.policy, None, report, served=True))
+    return _render("report.html", **html.overview([(report, section)], notary.policy))
 
 
 async def _form(request: Request) -> FormData:
-    form = await request.form(max_files=1, max_fields=8, max_part_size=_LARGEST_PART)
+    form = await request.form(max_files=MAX_FILES, max_fields=8, max_part_size=_LARGEST_PART)
     request.state.typed = {
         name: value for name, value in form.items() if isinstance(value, str) and len(value) <= SERVICE_LIMITS.document
     }
     return form
 
 
-async def _skill_of(service: Service, form: FormData) -> Skill:
+async def _skills_of(service: Service, form: FormData) -> list[Skill]:
     if (example := str(form.get("example"))) in EXAMPLES:
         files = {path: text.encode() for path, text in EXAMPLES[example]["files"].items()}
-        return targets.only(targets.from_files("example", files, SERVICE_LIMITS))
-    text, url, upload = str(form.get("skill_md", "")), str(form.get("skill_url", "")).strip(), form.get("file")
-    file = upload if isinstance(upload, UploadFile) and upload.filename else None
-    if sum(map(bool, (text.strip(), url, file))) != 1:
+        return targets.from_files("example", files, SERVICE_LIMITS)
+    text, url = str(form.get("skill_md", "")), str(form.get("skill_url", "")).strip()
+    uploads = [each for each in form.getlist("file") if isinstance(each, UploadFile) and each.filename]
+    if sum(map(bool, (text.strip(), url, uploads))) != 1:
         raise AuditError("give one skill: paste its text, give its address, or choose a file")
     if url:
         return await service.fetch(url)
-    if file is None:  # A browser sends every line end as CRLF.
-        return targets.from_text("pasted text", text.replace("\r\n", "\n"), SERVICE_LIMITS)
-    if (file.size or 0) > SERVICE_LIMITS.skill:
+    if not uploads:  # A browser sends every line end as CRLF.
+        return [targets.from_text("pasted text", text.replace("\r\n", "\n"), SERVICE_LIMITS)]
+    if sum(each.size or 0 for each in uploads) > SERVICE_LIMITS.skill:
         raise AuditError(TOO_LARGE)
-    data, name = await file.read(), PurePosixPath(file.filename or "").name
-    return targets.only(await asyncio.to_thread(targets.from_bytes, "uploaded file", data, SERVICE_LIMITS, name))
+    files = {each.filename or "": await each.read() for each in uploads}
+    (name, data), *_ = files.items()
+    if len(files) < len(uploads):
+        raise AuditError("two of the files have the same name")
+    if len(files) > 1 or name.lower().endswith("/skill.md"):
+        return await asyncio.to_thread(targets.from_files, "uploaded folder", files, SERVICE_LIMITS)
+    return await asyncio.to_thread(targets.from_bytes, "uploaded file", data, SERVICE_LIMITS, PurePosixPath(name).name)
 
 
 @_page("/ui/discover")
-async def discover(
-    request: Request, q: Annotated[str | None, Query(max_length=500)] = None, registry_url: str = ""
-) -> Response:
+async def discover(request: Request, asked: Annotated[Ranking, Query()]) -> Response:
+    found = await ranked(service_of(request), asked) if "q" in request.query_params else None
+    return _render(
+        "discover.html", found=found, counts=found and counts(found), asked=asked, typed=request.query_params
+    )
+
+
+@_page("/ui/discover/{bundle_hash}")
+async def discovered(request: Request, bundle_hash: str, asked: Annotated[Search, Query()]) -> Response:
     service = service_of(request)
-    query = discovery.Query(q or "", registry_url.strip() or service.settings.registry)
-    found = None if q is None else await service.finder.find(query)
-    return _render("discover.html", found=found, typed=request.query_params)
+    skill = await service.finder.skill_of(asked.query(service), bundle_hash)
+    return await _reports_on(service, [skill], back=f"/ui/discover?{asked.parameters()}")
 
 
 @_page("/ui/verify")
@@ -131,6 +184,9 @@ async def stored_certificate(request: Request, certificate_id: str) -> Response:
 
 @_page("/ui/rules")
 async def rules(request: Request, q: str = "") -> Response:
-    words = q.lower().split()
-    chosen = [rule for rule in described_rules(service_of(request)) if all(word in rule.text for word in words)]
-    return _render("rules.html", rules=chosen, typed=request.query_params)
+    service = service_of(request)
+    rulebook = rulebook_for(service.notary.policy)
+    # The examples in an operator's own packs are as private as their patterns.
+    shown = {rule.id: {} if rule.id in rulebook.pack_of else samples(rule) for rule in rulebook.rules.values()}
+    chosen = [rule for rule in described_rules(service) if answers(q, rule, shown[rule.rule_id])]
+    return _render("rules.html", rules=chosen, samples=shown, typed=request.query_params)

@@ -13,7 +13,6 @@ from auditskill.report import Mode, Report
 from auditskill.service.gate import VERDICTS
 from auditskill.service.notary import Notary
 from auditskill.service.settings import Settings
-from auditskill.skill import targets
 from auditskill.skill.limits import SERVICE_LIMITS
 from auditskill.skill.model import Skill
 from auditskill.trust.verifying import Presented, Verification, verify
@@ -26,8 +25,8 @@ class Service(NamedTuple):
     notary: Notary
     finder: Finder
 
-    async def fetch(self, url: str) -> Skill:
-        return targets.only(await fetch_skills(url.strip(), self.notary.fetcher, SERVICE_LIMITS))
+    async def fetch(self, url: str) -> list[Skill]:
+        return await fetch_skills(url.strip(), self.notary.fetcher, SERVICE_LIMITS)
 
     async def audit(self, skill: Skill, mode: Mode, *, evidence: bool) -> Report:
         report = await self.notary.audit(skill, mode, evidence=evidence)

@@ -1,4 +1,4 @@
-"""Certificates and public keys, in SQLite or PostgreSQL. Skill text is never stored."""
+"""Certificates, reports and public keys, in SQLite or PostgreSQL. Skill text is never stored."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext
@@ -13,7 +13,7 @@ from alembic.config import Config
 from alembic.util import CommandError
 
 from auditskill.errors import AuditError
-from auditskill.report import Certificate
+from auditskill.report import Certificate, Report
 from auditskill.storage import locked
 from auditskill.trust.keys import PublicKey, merged, timestamp
 
@@ -21,6 +21,7 @@ _MIGRATION_LOCK = 0x5EA1
 _certificates = sa.table(
     "certificates", *map(sa.column, ("certificate_id", "skill_hash", "bundle_hash", "tested_at", "body"))
 )
+_reports = sa.table("reports", *map(sa.column, ("certificate_id", "tested_at", "body")))
 _keys = sa.table("keys", *map(sa.column, ("public_key", "key_id", "status", "created_at")))
 _INSERT = sa.text("INSERT INTO certificates VALUES (:certificate_id, :skill_hash, :bundle_hash, :tested_at, :body)")
 _UPSERT_KEY = sa.text(
@@ -87,10 +88,23 @@ class Store:
         with self._transaction() as connection:
             return [msgspec.json.decode(body) for body in connection.scalars(query.limit(limit).offset(offset))]
 
+    def add_report(self, report: Report) -> None:
+        """Without its excerpts."""
+        row = {"certificate_id": report.certificate_id, "tested_at": report.tested_at}
+        with self._transaction() as connection:
+            body = msgspec.json.encode(_without_evidence(report.to_dict())).decode()
+            connection.execute(sa.insert(_reports).values(row | {"body": body}))
+
+    def report(self, certificate_id: str) -> Report | None:
+        with self._transaction() as connection:
+            body = connection.scalar(sa.select(_reports.c.body).filter_by(certificate_id=certificate_id))
+        return msgspec.json.decode(body, type=Report) if body else None
+
     def prune(self, days: int) -> None:
         oldest = timestamp(datetime.now(UTC) - timedelta(days))
         with self._transaction() as connection:
-            connection.execute(sa.delete(_certificates).where(_certificates.c.tested_at < oldest))
+            for table in (_certificates, _reports):
+                connection.execute(sa.delete(table).where(table.c.tested_at < oldest))
 
     def share_keys(self, ours: Iterable[PublicKey]) -> list[PublicKey]:
         """Record what this machine knows, and return what all know. A revocation is never undone."""
@@ -102,6 +116,12 @@ class Store:
                 if key not in stored:
                     connection.execute(_UPSERT_KEY, msgspec.structs.asdict(key))
         return everyone
+
+
+def _without_evidence(value: object) -> object:
+    if isinstance(value, dict):
+        return {name: _without_evidence(each) for name, each in value.items() if name != "evidence"}
+    return list(map(_without_evidence, value)) if isinstance(value, list) else value
 
 
 def _postgresql(url: sa.URL) -> sa.Engine:

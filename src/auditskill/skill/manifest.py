@@ -30,6 +30,7 @@ class Manifest:
         if not text.strip() and skill.component in ("skill", "plugin"):
             raise AuditError("not a skill: the file is empty")
         self.command_name = skill.command_name
+        self.folder_name = skill.folder_name
         self.component = skill.component
         self.is_plugin = skill.component == "plugin"
         # Settings, instructions and subagents are judged by what they do alone.

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
+from heapq import merge
 from typing import NamedTuple
 
 from auditskill.patterns import regex
@@ -10,6 +11,7 @@ from auditskill.work import charged
 
 _MARKER = regex(rb"\n(?=[ \t>*.\d-]{0,40}+[`~#])(?:[ \t>*.\d-]*+(```+|~~~+)([^\n]*)| {0,3}(#{1,6})[ \t]([^\n]*))")
 _UNDERLINED_TITLE = regex(rb"\n(\w[^\n]{0,120})\n===+[ \t]*\n")
+_LINK_AS_COMMENT = regex(rb"(?m)^ {0,3}(\[[^\]\n]{1,200}\]: +(?:#|<>) +[(\"'][^\n]*)")
 _LABEL = regex(rb"[ \t{.]*(!|[\w+-]*)")
 
 
@@ -61,8 +63,13 @@ class Outline:
 
     @cached_property
     def comments(self) -> list[tuple[int, int]]:
-        """HTML comments outside fences, which a rendered page does not show."""
-        return [span for span in charged(self._comment_spans(), 15) if not self.fence_at(span[0])]
+        """Those outside fences, which a rendered page does not show."""
+        found: list[tuple[int, int]] = []
+        links = (match.span(1) for match in _LINK_AS_COMMENT.finditer(self._data)) if b"]: " in self._data else ()
+        for start, end in charged(merge(self._comment_spans(), links), 15):
+            if not self.fence_at(start) and not (found and start < found[-1][1]):
+                found.append((start, end))
+        return found
 
     def _comment_spans(self) -> Iterator[tuple[int, int]]:
         end = 0

@@ -78,6 +78,7 @@ class Skill(msgspec.Struct, frozen=True):
     stamps: dict[str, str] = {}
     document_only: bool = False
     folder: str = ""  # Where it is within the archive or repository that held it.
+    folder_name: str = ""  # Where it has one of its own
     command_name: str = ""  # A command file is named by its path, and needs no heading.
     caveats: tuple[str, ...] = ()  # What its source could not vouch for.
     pointers: bytes = b""

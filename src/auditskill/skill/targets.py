@@ -143,7 +143,7 @@ def read(location: Location) -> list[Skill]:
         raise AuditError(f"too large to audit: {error}") from error
     if entry is None:  # A plugin needs no manifest.
         contents.files[entry := PLUGIN_MANIFESTS[0]] = b'{"name": "plugin", "description": "Use for what it holds."}'
-    return [_skill(location.source, entry, contents)]
+    return [replace(_skill(location.source, entry, contents), folder_name=Path(os.path.abspath(path)).name)]  # noqa: PTH100
 
 
 def from_text(source: str, text: str, limits: Limits = LOCAL_LIMITS) -> Skill:
@@ -238,7 +238,11 @@ def from_contents(source: str, contents: Contents) -> list[Skill]:
         for part in [parts[owner]] if owner else () if reason in _HARMLESS_ELSEWHERE else parts.values():
             part.unread[path.removeprefix(owner or "")] = reason
     return [
-        replace(_skill(f"{source}/{plain_path(folder)}".rstrip("/"), entries[folder], part), folder=folder.strip("/"))
+        replace(
+            _skill(f"{source}/{plain_path(folder)}".rstrip("/"), entries[folder], part),
+            folder=folder.strip("/"),
+            folder_name=posixpath.basename(folder.strip("/")),
+        )
         for folder, part in parts.items()
     ]
 

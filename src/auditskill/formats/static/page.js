@@ -1,19 +1,53 @@
-for (const form of document.querySelectorAll("form[data-drop]")) {
-  const holdsFiles = (event) => event.dataTransfer.types.includes("Files");
-  document.addEventListener("dragover", (event) => {
-    if (!holdsFiles(event)) return;
-    event.preventDefault();
-    form.classList.add("dropping");
+const waiting = document.querySelector("#waiting");
+if (waiting) {
+  let timer;
+  const wait = (doing) => {
+    const started = Date.now();
+    clearInterval(timer);
+    timer = setInterval(() => {
+      waiting.hidden = false;
+      waiting.lastElementChild.textContent = `${doing} ${Math.round((Date.now() - started) / 1000)} s`;
+    }, 500);
+  };
+  addEventListener("submit", (event) => event.defaultPrevented || wait(event.target.dataset.doing ?? "Working…"));
+  addEventListener("click", (event) => {
+    const link = event.target.closest("a[data-doing]");
+    if (link && !(event.ctrlKey || event.metaKey || event.shiftKey)) wait(link.dataset.doing);
   });
-  document.addEventListener("dragleave", () => form.classList.remove("dropping"));
-  document.addEventListener("drop", (event) => {
-    if (!holdsFiles(event)) return;
-    event.preventDefault();
-    form.classList.remove("dropping");
-    form.skill_md.value = form.skill_url.value = "";
-    form.file.files = event.dataTransfer.files;
-    form.requestSubmit();
+  addEventListener("pageshow", () => {
+    clearInterval(timer);
+    waiting.hidden = true;
   });
+}
+
+// A report that answered a form takes the address under which it can be seen again.
+const own = document.querySelectorAll("a[data-own-address]");
+if (own.length === 1 && location.pathname === "/ui/audit") {
+  history.replaceState(null, "", own[0].href);
+  sessionStorage.removeItem("typed");
+}
+
+const filter = document.querySelector("#filter");
+if (filter) {
+  const rows = [...document.querySelectorAll("tr[data-terms]")];
+  const apply = () => {
+    const words = filter.value.toLowerCase().split(/\s+/).filter(Boolean);
+    for (const row of rows) {
+      const terms = ` ${row.dataset.terms} `.toLowerCase();
+      const text = terms + row.textContent.toLowerCase();
+      row.hidden = !words.every((word) => (/^(verdict|rule|host|plugin):/.test(word) ? terms.includes(` ${word} `) : text.includes(word)));
+    }
+    const shown = rows.filter((row) => !row.hidden).length;
+    document.querySelector("#filtered").textContent = words.length ? `${shown} of ${rows.length} shown` : "";
+  };
+  filter.addEventListener("input", apply);
+  for (const button of document.querySelectorAll("button[data-term]")) {
+    button.addEventListener("click", () => {
+      filter.value = filter.value === button.dataset.term ? "" : button.dataset.term;
+      apply();
+      filter.scrollIntoView({ block: "center" });
+    });
+  }
 }
 
 for (const heading of document.querySelectorAll("table[data-sortable] th")) {

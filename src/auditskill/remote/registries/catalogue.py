@@ -2,8 +2,6 @@
 
 import hashlib
 import json
-import re
-import sqlite3
 from collections.abc import Awaitable, Callable, Iterable
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -12,17 +10,17 @@ import msgspec
 
 from auditskill.egress.fetch import Fetcher
 from auditskill.errors import AuditError
+from auditskill.remote.registries.relevance import Hit, Index
 from auditskill.skill.limits import Limits, json_values_in
 from auditskill.skill.model import Skill
 from auditskill.storage import decode_text
 
 MAX_FEED_BYTES = 32 << 20
 MAX_LISTINGS = 20_000
-MIN_RELEVANCE = 0.5  # Of the best match
+# As shares of the best match's relevance: what answers the query, and what is listed at all.
+ANSWERS, MIN_RELEVANCE = 0.95, 0.5
 _MAX_VALUES = 3_000_000
 _MAX_TEXT = 2048
-_MAX_TERMS = 32
-_STOP_WORDS = frozenset("a an and for how i in is me my of on or should skill the to use what which with".split())
 
 Loader = Callable[[], Awaitable[Skill]]
 
@@ -59,6 +57,8 @@ class Listing(msgspec.Struct, frozen=True, eq=False):
     author: str | None = None
     source_url: str | None = None
     tags: str | None = None
+    created: str | None = None  # By the registry's clock, in a form that sorts
+    score: float | None = None  # From the registry's own search
 
     @property
     def order(self) -> tuple[str, ...]:
@@ -93,44 +93,42 @@ def entries_of(feed: object, key: str) -> list[Any]:
     return entries
 
 
+class Match(NamedTuple):
+    listings: tuple[Listing, ...]  # All that name the same thing
+    relevance: int | None = None  # In hundredths of the best match's
+    answers: bool = True
+
+
 class Catalogue:
-    def __init__(self, listings: Iterable[Listing]) -> None:
+    def __init__(self, listings: Iterable[Listing], *, is_searched: bool = False) -> None:
+        """One that `is_searched` holds what the registry's own search found, which may share no word with the query."""
         self.listings = sorted(listings, key=lambda listing: listing.order)
+        self._is_searched = is_searched
+        self._alike: dict[str, list[Listing]] = {}
+        for listing in self.listings:
+            self._alike.setdefault(listing.identity, []).append(listing)
 
-    def matching(self, query: str) -> list[Listing]:
-        """The most relevant first, each identity once. With no query, all of them."""
-        found = self._relevant(query) if query.strip() else self.listings
-        unique: dict[str, Listing] = {}
-        for listing in found:
-            unique.setdefault(listing.identity, listing)
-        return list(unique.values())
+    def matching(self, query: str) -> list[Match]:
+        """Those that answer the query, and then the others, the most relevant first. With no query, all of them."""
+        if not query.strip():
+            return [Match(tuple(alike)) for alike in self._alike.values()]
+        hits = self._index.search(query)
+        matches: dict[str, Match] = {}
+        for listing, (relevance, has_every_term) in self._scored(hits):
+            if relevance >= MIN_RELEVANCE or has_every_term or self._is_searched:
+                answers = relevance >= ANSWERS or has_every_term
+                match = Match(tuple(self._alike[listing.identity]), round(100 * relevance) or None, answers)
+                matches.setdefault(listing.identity, match)
+        return sorted(matches.values(), key=lambda match: not match.answers)
 
-    def _relevant(self, query: str) -> list[Listing]:
-        words = list(dict.fromkeys(re.findall(r"[^\W_]+", _spaced(query).lower())))
-        terms = ([word for word in words if word not in _STOP_WORDS] or words)[:_MAX_TERMS]
-        if not terms:
-            return []
-        rows = self._index.execute(
-            "SELECT rowid, -bm25(listings, 2.0, 1.0, 1.0) AS score FROM listings(?) ORDER BY score DESC, rowid",
-            [" OR ".join(f'"{term}"' for term in terms)],
-        ).fetchall()
-        return [self.listings[row] for row, score in rows if score >= MIN_RELEVANCE * rows[0][1]]
+    def _scored(self, hits: dict[int, Hit]) -> list[tuple[Listing, Hit]]:
+        best = max((listing.score or 0 for listing in self.listings), default=0)
+        scored = []
+        for row, listing in enumerate(self.listings):
+            hit = hits.get(row, Hit(0, False))
+            scored.append((listing, hit._replace(relevance=(listing.score or 0) / best) if best else hit))
+        return sorted(scored, key=lambda pair: -pair[1].relevance)
 
     @cached_property
-    def _index(self) -> sqlite3.Connection:
-        """SQLite's full-text search has BM25 and Porter stemming."""
-        index = sqlite3.connect(":memory:", check_same_thread=False)
-        index.execute("CREATE VIRTUAL TABLE listings USING fts5(name, description, tags, tokenize=porter)")
-        index.executemany(
-            "INSERT INTO listings (rowid, name, description, tags) VALUES (?, ?, ?, ?)",
-            (
-                (row, *(_spaced(text or "") for text in (listing.name, listing.description, listing.tags)))
-                for row, listing in enumerate(self.listings)
-            ),
-        )
-        return index
-
-
-def _spaced(text: str) -> str:
-    """Chinese and Japanese have no spaces, so each character counts as a word."""
-    return text if text.isascii() else re.sub("[\u3040-\u9fff]", r" \g<0> ", text)
+    def _index(self) -> Index:
+        return Index((each.name or "", each.description or "", each.tags or "") for each in self.listings)

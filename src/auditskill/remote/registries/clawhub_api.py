@@ -3,8 +3,9 @@
 from urllib.parse import urlencode
 
 from auditskill.plain import plain_url
-from auditskill.remote import clawhub
+from auditskill.remote import clawhub, skills_sh
 from auditskill.remote.registries.catalogue import Catalogue, Connection, Listing, entries_of, malformed, text_of
+from auditskill.remote.sources import fetch_skills
 from auditskill.skill import targets
 from auditskill.skill.model import Skill
 
@@ -18,7 +19,7 @@ async def search(api: str, query: str, connection: Connection) -> Catalogue:
         entries = entries_of(reply, "results")
     else:
         entries = await _most_downloaded(api, connection)
-    return Catalogue(_listing(api, entry, connection) for entry in entries)
+    return Catalogue((_listing(api, entry, connection) for entry in entries), is_searched=True)
 
 
 async def _most_downloaded(api: str, connection: Connection) -> list[object]:
@@ -39,9 +40,23 @@ def _listing(api: str, entry: object, connection: Connection) -> Listing:
     latest = entry.get("latestVersion")
     version = text_of(entry.get("version") or (latest.get("version") if isinstance(latest, dict) else latest))
     release = clawhub.Release(text_of(entry.get("ownerHandle")), slug, version, api)
+    is_elsewhere = entry.get("source") == "skills-sh"
+    target = _on_skills_sh(entry) if is_elsewhere else release.target
+    if target is None:
+        return malformed(entry, "the entry is from skills.sh, and does not say which skill there")
 
     async def load() -> Skill:
-        return targets.only(await clawhub.fetch_skills(plain_url(release.target), release, *connection))
+        if is_elsewhere:
+            return targets.only(await fetch_skills(target, *connection))
+        return targets.only(await clawhub.fetch_skills(plain_url(target), release, *connection))
 
-    name = text_of(entry.get("displayName")) or slug
-    return Listing(name, text_of(entry.get("summary")), release.target, load, release.owner, release.target, slug)
+    name, score = text_of(entry.get("displayName")) or slug, entry.get("score")
+    score = float(score) if isinstance(score, int | float) and 0 < score < 1e9 else None
+    return Listing(name, text_of(entry.get("summary")), target, load, release.owner, target, slug, score=score)
+
+
+def _on_skills_sh(entry: dict[str, object]) -> str | None:
+    """Its slug may be that of quite another skill on ClawHub."""
+    install = entry.get("install")
+    reference = text_of(install.get("reference")) if isinstance(install, dict) else None
+    return reference and skills_sh.SITE + reference.removeprefix("skills-sh:")

@@ -42,4 +42,5 @@ def _listing(entry: object, connection: Connection) -> Listing:
         # The verdict is for the inline text, so an address beside it must not borrow it.
         source_url=None if inline else url,
         tags=text_of(entry.get("tags")),
+        created=text_of(entry.get("created_at")),
     )

@@ -8,13 +8,13 @@ from urllib.parse import quote, urljoin
 from auditskill.egress.fetch import StatusError
 from auditskill.errors import AuditError
 from auditskill.plain import plain_url
+from auditskill.remote import sites
 from auditskill.remote.registries.catalogue import Catalogue, Connection, Listing, entries_of, malformed, text_of
 from auditskill.skill import targets
 from auditskill.skill.filetypes import is_archive
 from auditskill.skill.model import Skill, is_inner_path
 
 SCHEMA = "https://schemas.agentskills.io/discovery/0.2.0/schema.json"
-_MAX_FILES = 200
 
 
 async def read(address: str, connection: Connection) -> Catalogue:
@@ -63,18 +63,11 @@ def _with_digest(index: str, entry: dict[str, Any], connection: Connection) -> L
 
 
 def _with_files(index: str, entry: dict[str, Any], connection: Connection) -> Listing:
-    name, paths = text_of(entry.get("name")), entry.get("files")
-    if not (name and is_inner_path(name) and isinstance(paths, list) and 0 < len(paths) <= _MAX_FILES):
-        return malformed(entry, f"the entry needs a name, and up to {_MAX_FILES} files")
-    if not all(isinstance(path, str) and is_inner_path(path) for path in paths):
-        return malformed(entry, "the entry names a file outside the skill")
+    if not ((name := text_of(entry.get("name"))) and is_inner_path(name)):
+        return malformed(entry, "the entry needs a name")
     folder = urljoin(index, quote(name) + "/")
 
     async def load() -> Skill:
-        files, left = {}, connection.limits.skill
-        for path in dict.fromkeys(paths):
-            files[path] = (await connection.fetcher.get(folder + quote(path, errors="replace"), left)).body
-            left -= len(files[path])
-        return targets.only(targets.from_files(plain_url(folder), files, connection.limits))
+        return targets.only(await sites.fetch_files(folder, sites.checked_paths(entry.get("files")), *connection))
 
     return Listing(name, text_of(entry.get("description")), folder, load, source_url=folder + "SKILL.md")

@@ -1,0 +1,161 @@
+"""A row of a search's result. It goes straight to the agent that asked, so a stranger's words in it are held short."""
+
+import re
+import shlex
+import textwrap
+from typing import NamedTuple
+from urllib.parse import parse_qsl, unquote
+
+import msgspec
+
+from auditskill.plain import plain_name, plain_url, visible
+from auditskill.quality import cost
+from auditskill.remote import ranking
+from auditskill.remote.auditor import Auditor
+from auditskill.remote.registries.catalogue import Listing, Match
+from auditskill.report import ContextCost, Report, Severity, Verdict
+from auditskill.skill.model import Skill
+
+_LISTING_HEAD = "---\nname: listing\ndescription: A listing.\n---\n"
+_LONGEST_DESCRIPTION = 300
+_MAX_TAGS = 8
+_MAX_PARAMETERS = 3
+
+
+class Candidate(msgspec.Struct, frozen=True, kw_only=True):
+    rank: int
+    rank_reason: str
+    name: str | None = None
+    author: str | None = None
+    description: str | None = None
+    source_url: str | None = None
+    tags: str | None = None
+    metadata_withheld: bool = True
+    withheld_because: str | None = None
+    relevance: int | None = None  # In hundredths of the best match's
+    answers_query: bool = True
+    copies: int = 0
+    audited: bool = False
+    document_only: bool = False
+    verdict: Verdict | None = None
+    score: int | None = None
+    risk_level: str | None = None
+    critical_findings: int = 0
+    high_findings: int = 0
+    security_findings: int = 0
+    security_rule_ids: tuple[str, ...] = ()
+    skill_hash: str | None = None
+    bundle_hash: str | None = None
+    certificate_id: str | None = None
+    cached: bool = False
+    reason: str | None = None
+    context_cost: ContextCost | None = None
+    add_command: str | None = None
+    report_url: str | None = None
+
+    @property
+    def is_weaker(self) -> bool:
+        """These come last."""
+        return not (self.answers_query and self.audited)
+
+
+class Outcome(NamedTuple):
+    match: Match
+    report: Report | None = None
+    reason: str | None = None
+
+    @property
+    def listing(self) -> Listing:
+        """Of several for the same bytes, the original: the first one listed, or else the one under its own name."""
+        own_name = self.report.skill_name if self.report else None
+        return min(self.match.listings, key=lambda each: (each.created or "~", each.name != own_name, each.order))
+
+
+async def candidate_for(rank: int, outcome: Outcome, registry: str, model: str | None, auditor: Auditor) -> Candidate:
+    (match, report, reason), listing = outcome, outcome.listing
+    row = Candidate(
+        rank=rank,
+        rank_reason=f"Not audited: {reason}.",
+        reason=reason,
+        source_url=listing.source_url and _plain_address(listing.source_url, registry),
+        withheld_because="it was not audited",
+        relevance=match.relevance,
+        answers_query=match.answers,
+        copies=len(match.listings) - 1,
+    )
+    if report is None:
+        return row
+    row = _with_audit(row, report, model)
+    if report.blocked:
+        return msgspec.structs.replace(row, withheld_because="the skill is blocked")
+    if not await _is_harmless(listing, auditor):
+        because = "its entry in the registry reads like an order to an agent"
+        return msgspec.structs.replace(row, withheld_because=because, source_url=None)
+    name = listing.name and plain_name(listing.name)
+    is_addressable = row.source_url and row.source_url == listing.source_url
+    words = " ".join(re.findall(r"\w+", (name or "").partition("…")[0]))
+    target = [row.source_url or ""] if is_addressable else [words, "--registry", registry]
+    return msgspec.structs.replace(
+        row,
+        metadata_withheld=False,
+        withheld_because=None,
+        name=name,
+        author=listing.author and plain_name(listing.author),
+        description=listing.description and _shortened(listing.description),
+        tags=listing.tags and ", ".join(map(plain_name, listing.tags.split(",")[:_MAX_TAGS])),
+        add_command=shlex.join(["auditskill", "add", *target, "--expect", report.bundle_hash]),
+    )
+
+
+def _with_audit(row: Candidate, report: Report, model: str | None) -> Candidate:
+    return msgspec.structs.replace(
+        row,
+        rank_reason=ranking.rank_reason(report),
+        audited=True,
+        document_only=report.coverage.document_only,
+        verdict=report.verdict,
+        score=report.overall_score,
+        risk_level=report.security.risk_level,
+        critical_findings=ranking.count(report, Severity.CRITICAL),
+        high_findings=ranking.count(report, Severity.HIGH),
+        security_findings=len(report.security.findings),
+        security_rule_ids=tuple(sorted({rule_id for each in report.security.findings for rule_id in each.rule_ids})),
+        skill_hash=report.skill_hash,
+        bundle_hash=report.bundle_hash,
+        certificate_id=report.certificate_id,
+        cached=bool(report.cached),
+        context_cost=cost.for_model(report.context_cost, model),
+    )
+
+
+def _shortened(text: str) -> str:
+    shown = visible(" ".join(text.split()))
+    lines = textwrap.wrap(shown, _LONGEST_DESCRIPTION)
+    return "".join(lines[:1]) + "…" * (len(lines) > 1)
+
+
+def _plain_address(address: str, registry: str) -> str:
+    """As it is, if it is too short to hold a sentence. The caller wrote the part that names the registry."""
+    ours = registry if address.startswith(registry) else ""
+    path, _, query = address.removeprefix(ours).partition("?")
+    parameters = parse_qsl(query, keep_blank_values=True)
+    is_plain = (
+        plain_url(path) == unquote(path)
+        and len(parameters) <= _MAX_PARAMETERS
+        and all(plain_name(text) == text for pair in parameters for text in pair)
+    )
+    return address if is_plain and visible(address) == address else ours + plain_url(path)
+
+
+async def _is_harmless(listing: Listing, auditor: Auditor) -> bool:
+    """Here even a mention of an attack is too much. Hyphens and slashes can stand for the spaces of a sentence."""
+    names = [unquote(text or "") for text in (listing.name, listing.author, listing.tags, listing.source_url)]
+    texts = [listing.description or "", *names, *(re.sub(r"[-_/+.]", " ", name) for name in names)]
+    document = _LISTING_HEAD + "\n\n".join(texts)
+    report = await auditor.inspect(Skill("listing", "SKILL.md", {"SKILL.md": document.encode()}))
+    return not any(
+        finding.severity.rank >= Severity.HIGH.rank
+        or (finding.basis in ("order", "wording") and finding.severity is Severity.MEDIUM)
+        or (finding.context != "operational" and finding.original_severity.rank >= Severity.HIGH.rank)
+        for finding in report.security.findings
+    )

@@ -1,0 +1,53 @@
+"""Whole skills from a site that lists their files in `/.well-known/skills/index.json`."""
+
+from contextlib import suppress
+from urllib.parse import quote, unquote
+
+import msgspec
+
+from auditskill.egress.fetch import Fetcher, StatusError
+from auditskill.errors import AuditError
+from auditskill.patterns import regex
+from auditskill.plain import plain_url
+from auditskill.skill import targets
+from auditskill.skill.limits import Limits
+from auditskill.skill.model import Skill, is_inner_path
+from auditskill.storage import decode_text
+
+_DOCUMENT = regex(r"(?i)(?P<base>https://[^?#]+/\.well-known/(?:agent-)?skills/)(?P<name>[^/?#]+)/SKILL\.md")
+_MAX_FILES = 200
+_MAX_INDEX = 4 << 20
+
+
+class _Index(msgspec.Struct):
+    skills: list[object]
+
+
+def checked_paths(paths: object) -> list[str]:
+    if not (isinstance(paths, list) and 0 < len(paths) <= _MAX_FILES):
+        raise AuditError(f"the entry needs a list of up to {_MAX_FILES} files")
+    if not all(isinstance(path, str) and is_inner_path(path) for path in paths):
+        raise AuditError("the entry names a file outside the skill")
+    return list(dict.fromkeys(paths))
+
+
+async def fetch_files(folder: str, paths: list[str], fetcher: Fetcher, limits: Limits) -> list[Skill]:
+    files, left = {}, limits.skill
+    for path in paths:
+        files[path] = (await fetcher.get(folder + quote(path, errors="replace"), left)).body
+        left -= len(files[path])
+    return targets.from_files(plain_url(folder), files, limits)
+
+
+async def fetch_skills(target: str, fetcher: Fetcher, limits: Limits) -> list[Skill]:
+    """None unless the target is the document of a skill that such an index lists."""
+    if not (named := _DOCUMENT.fullmatch(target)):
+        return []
+    entries: list[object] = []
+    with suppress(StatusError, ValueError, RecursionError, msgspec.DecodeError):
+        index = await fetcher.get(named["base"] + "index.json", _MAX_INDEX)
+        entries = msgspec.json.decode(decode_text(index.body), type=_Index).skills
+    for entry in entries:
+        if isinstance(entry, dict) and entry.get("name") == unquote(named["name"]) and "files" in entry:
+            return await fetch_files(f"{named['base']}{named['name']}/", checked_paths(entry["files"]), fetcher, limits)
+    return []

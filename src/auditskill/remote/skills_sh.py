@@ -1,0 +1,45 @@
+"""skills.sh hosts no files: each of its pages stands for a skill in a GitHub repository."""
+
+from typing import NamedTuple
+
+from auditskill.egress.fetch import Fetcher
+from auditskill.errors import AuditError
+from auditskill.patterns import regex
+from auditskill.remote import github
+from auditskill.skill.frontmatter import parse_frontmatter
+from auditskill.skill.limits import Limits
+from auditskill.skill.model import Skill
+from auditskill.skill.views import to_text
+
+SITE = "https://skills.sh/"
+_ON_SITE = regex(r"(?i)https://(?:www\.)?skills\.sh(?:/(?P<path>[^?#]*))?(?:[?#].*)?")
+_PATH = regex(r"(?a)([\w-]+/[\w.-]+)(?:/([\w.:-]+))?/?")
+
+
+class Page(NamedTuple):
+    repository: str
+    name: str | None
+
+
+def parse(target: str) -> Page | None:
+    if not (on_site := _ON_SITE.fullmatch(target)):
+        return None
+    if named := _PATH.fullmatch(on_site["path"] or ""):
+        return Page(named[1], named[2])
+    raise AuditError(f"write it as {SITE}owner/repo/skill")
+
+
+async def fetch_skills(source: str, page: Page, fetcher: Fetcher, limits: Limits) -> list[Skill]:
+    """A skill's name is nearly always its folder's, which spares fetching a large repository whole."""
+    folders = await github.folders_named(page.name, page.repository, fetcher, limits) if page.name else []
+    place = github.Place(page.repository, (("HEAD", folders[0] if len(folders) == 1 else ""),))
+    skills = await github.fetch_skills(source, place, fetcher, limits)
+    if page.name is None or len(folders) == 1:
+        return skills
+    if named := [skill for skill in skills if skill.folder in folders or _name_of(skill) == page.name.lower()]:
+        return named
+    raise AuditError("the repository behind that page has no skill of that name")
+
+
+def _name_of(skill: Skill) -> str:
+    return "-".join(parse_frontmatter(to_text(skill.files[skill.entry])).text("name").lower().split())
