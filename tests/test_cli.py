@@ -29,8 +29,8 @@ def test_exit_codes(tree, fail_on, codes):
     assert [run("audit", skill, "--fail-on", fail_on).exit_code for skill in sorted(tree.iterdir())] == codes
 
 
-def test_a_clean_skill_takes_five_lines(tree):
-    lines = run("audit", tree / "a-clean").stdout.splitlines()
+def test_a_clean_skill_takes_five_lines(tmp_path):
+    lines = run("audit", write_skill(tmp_path / "note-digest")).stdout.splitlines()
     assert [line.split()[0] for line in lines] == ["PASS_BASIC_AUDIT", "source", "can", "cost", "a"]
 
 

@@ -6,7 +6,7 @@ import subprocess
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -20,17 +20,17 @@ from auditskill.report import Report, Severity, Since
 from auditskill.skill.limits import MAX_FILE_BYTES
 from auditskill.skill.model import Skill, is_inner_path
 from auditskill.skill.targets import Location
-from auditskill.trust.diff import new_powers
+from auditskill.trust.diff import new_powers, new_versions
+from auditskill.trust.lock import pinned_in
 
 _AT_A_TIME = 500
 
 
 @contextmanager
-def baseline_at(ref: str, options: batch.Options) -> Iterator["Baseline"]:
-    """Of the repository that holds the working folder."""
-    root = Path(
-        os.fsdecode(_git(Path(), "this folder is in no Git repository", "rev-parse", "--show-toplevel")).strip()
-    )
+def baseline_at(ref: str, target: Path, options: batch.Options) -> Iterator["Baseline"]:
+    """Of the repository that holds the target."""
+    folder = next(each for each in (target.absolute(), *target.absolute().parents) if each.is_dir())
+    root = Path(os.fsdecode(_git(folder, "the target is in no Git repository", "rev-parse", "--show-toplevel")).strip())
     unknown = f"Git does not know the commit {visible(ref)}; a shallow clone must fetch it first"
     commit = _git(root, unknown, "rev-parse", "--verify", "--end-of-options", ref + "^{commit}").decode().strip()
     with tempfile.TemporaryDirectory() as copy:
@@ -77,7 +77,7 @@ class Baseline:
         self._options = options
 
     def news(self, location: Location, skill: Skill, examiner: Examiner) -> Report | None:
-        earlier = self._as_it_was(location, skill)
+        earlier = self._as_it_was(location, skill) or self._moved_here(skill)
         if earlier and (earlier.bundle_hash, _outside(earlier)) == (skill.bundle_hash, _outside(skill)):
             return None
         report = examiner.audit(skill, model=self._options.model, evidence=self._options.evidence, complete=True)
@@ -92,6 +92,7 @@ class Baseline:
         score = 100 if is_no_thinner else report.overall_score
         worst = None if security.risk_level == "none" else Severity(security.risk_level)
         powers = tuple(new_powers(report.capabilities, before.capabilities if before else None))
+        powers += tuple(new_versions(pinned_in(report), pinned_in(before) if before else ()))
         since = Since(self._commit, before is None, powers, len(report.security.findings) - len(new))
         return replace(report, security=security, verdict=verdict.decide(score, worst), since=since)
 
@@ -101,6 +102,19 @@ class Baseline:
             there = batch.read_location(location._replace(path=path, within=within))
             return next((each for each in there if each.folder == skill.folder), None)
         return None
+
+    def _moved_here(self, skill: Skill) -> Skill | None:
+        """The same document, in a folder that is gone."""
+        for document in self._gone if skill.component == "skill" else ():
+            with suppress(AuditError):
+                if document.read_bytes() == skill.files[skill.entry]:
+                    return batch.read_one(str(document.parent))
+        return None
+
+    @cached_property
+    def _gone(self) -> list[Path]:
+        documents = (path for path in sorted(self._copy.rglob("SKILL.md")) if not path.is_symlink() and path.is_file())
+        return [path for path in documents if not (self._root / path.relative_to(self._copy)).exists()]
 
     def _in_copy(self, path: str) -> str:
         return str(self._copy / Path(path).resolve().relative_to(self._root))

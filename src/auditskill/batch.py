@@ -19,6 +19,7 @@ from auditskill.skill import targets
 from auditskill.skill.limits import MAX_SKILL_BYTES
 from auditskill.skill.model import Skill
 from auditskill.skill.targets import Location
+from auditskill.trust.required import as_required
 
 STANDARD_INPUT = Location("-", "-")
 _WORTH_A_POOL = 24
@@ -33,6 +34,7 @@ class Options(NamedTuple):
     certify: bool = False
     complete: bool = False
     cached: bool = False
+    to_load: bool = False  # So the policy's `require_certificate` applies
     # Gives the report of what is new in a skill, or nothing if the skill is as it was.
     since: Callable[[Location, Skill, Examiner], Report | None] | None = None
     # Work that needs the skill's own bytes, done while they are at hand.
@@ -85,13 +87,17 @@ def read_location(location: Location) -> list[Skill]:
 
 
 def read_one(name: str) -> Skill:
+    return targets.only(read_all(name, whole_set_up=False))
+
+
+def read_all(name: str, *, whole_set_up: bool) -> list[Skill]:
     skills = []
-    for location in locate_all([name], whole_set_up=False):
+    for location in locate_all([name], whole_set_up=whole_set_up):
         try:
             skills += read_location(location)
         except AuditError as error:
             raise AuditError(f"{location.source}: {error}") from error
-    return targets.only(skills)
+    return skills
 
 
 def report_on(skill: Skill, policy: Policy, *, evidence: bool = False, complete: bool = False) -> Report:
@@ -129,6 +135,7 @@ def _audit(location: Location, skill: Skill, options: Options, examiner: Examine
     try:
         if options.since:
             return options.since(location, skill, examiner)
+        skill = as_required(skill, options.policy) if options.to_load else skill
         report = examiner.audit(skill, model=options.model, evidence=options.evidence, complete=options.complete)
         if options.mode == "liveness":
             from auditskill.remote.liveness import probe_now

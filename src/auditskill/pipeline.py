@@ -75,6 +75,7 @@ def audit_skill(
     worst_first = {finding.rule_id: finding for finding in reversed(security.findings)}
     notes = {"structure": structure.findings, "scope": scope.findings, "metadata": metadata.findings}
     notes["context_cost"] = (context_cost.recommendation,) * cost.is_bloated(context_cost)
+    notes["coverage"] = skill.caveats
     issues = (
         *(
             Issue(finding.severity, f"{finding.rule_id}: {rulebook.rules[finding.rule_id].summary}", "security")

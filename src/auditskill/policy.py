@@ -20,6 +20,7 @@ from auditskill.storage import read_as
 
 FINGERPRINT = regex(r"[0-9a-f]{16}")
 _HOST_AND_OWNER = regex(r"[a-z0-9-]+(\.[a-z0-9-]+)+(/[\w.@-]+)?")
+_PACKAGE = regex(r"(?:[\w.]+:)?@?[\w.*?/\[\]!-]+")
 _PUBLIC_KEY = regex(r"[A-Za-z0-9+/]{43}=")
 _SYSTEM_FOLDERS = {"darwin": "/Library/Application Support/AuditSkill", "win32": "C:/ProgramData/AuditSkill"}
 SYSTEM_POLICY = _SYSTEM_FOLDERS.get(sys.platform, "/etc/auditskill") + "/policy.toml"
@@ -61,6 +62,7 @@ class Acceptance(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_d
     digest: str = ""
     skills: tuple[str, ...] = ()
     expires: date | None = None
+    file: str = ""  # The one file of settings or instructions that it holds for
 
     def __post_init__(self) -> None:
         if not self.reason.strip():
@@ -72,8 +74,9 @@ class Acceptance(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_d
     def expired(self) -> bool:
         return self.expires is not None and self.expires < date.today()
 
-    def is_for(self, skill_name: str) -> bool:
-        return not self.skills or skill_name in (*self.skills, *map(plain_name, self.skills))
+    def is_for(self, skill_name: str, place: str) -> bool:
+        is_named = not self.skills or skill_name in (*self.skills, *map(plain_name, self.skills))
+        return is_named and self.file in ("", place)
 
 
 class Policy(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -98,6 +101,9 @@ class Policy(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
             for host in getattr(self, key) or ():
                 if not _HOST_AND_OWNER.fullmatch(host.lower()):
                     raise ValueError(f"`{key}`: write {host!r} as a host or host/owner, with no scheme or wildcard")
+        for package in self.denied_packages:
+            if not _PACKAGE.fullmatch(package):
+                raise ValueError(f"`denied_packages`: write {package!r} as a name or ecosystem:name, with no version")
         if not all(map(_PUBLIC_KEY.fullmatch, self.require_certificate)):
             raise ValueError(
                 "`require_certificate`: give each `public_key` as `auditskill keys list --format json` does"

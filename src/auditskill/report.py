@@ -310,6 +310,7 @@ class Certificate(Record, frozen=True):
     unread: tuple[str, ...] = ()
     advisories: Advisories | None = None
     files: tuple[str, ...] = ()
+    eased: tuple[str, ...] = ()  # Other ways in which the policy could make the verdict milder
 
 
 class Dependency(Record, frozen=True):

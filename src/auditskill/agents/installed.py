@@ -92,7 +92,9 @@ def survey(
     for entry in everything:
         if entry.path in real and real[entry.path] not in locations:
             locations[real[entry.path]] = entry.location
-    audited = batch.audit_all(list(locations.values()), batch.Options(policy, cached=True, extra=_listing), jobs)
+    audited = batch.audit_all(
+        list(locations.values()), batch.Options(policy, cached=True, to_load=True, extra=_listing), jobs
+    )
     outcomes = dict(zip(locations, (each[0] for each in watch(audited, len(locations))), strict=True))
 
     result = _Surveyor()

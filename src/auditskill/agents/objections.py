@@ -41,7 +41,8 @@ def objection_to(found: list[Entry], policy: Policy) -> Objection | None:
     what = "plugin" if entry.plugin else report.component
     commands = _commands(_target_for(entry, report), can_be_accepted=bool(standing))
     breach = next((f"{each.detail} " for each in standing if each.rule_id == _BREACH), "")
-    objection = Objection(f"AuditSkill blocked this {what}: {report.verdict} ({causes}). {breach}{commands}")
+    commands = "" if "`require_certificate`" in breach else commands  # It names the one that helps.
+    objection = Objection(f"AuditSkill blocked this {what}: {report.verdict} ({causes}). {breach}{commands}".strip())
     if report.verdict is Verdict.FAILS_BASIC_AUDIT or breach:  # A policy is not the person's to waive.
         return objection
     reasons = " ".join(f"{each.rule_id} at {each.file}:{each.line}: {each.detail}" for each in standing[:_MAX_REASONS])

@@ -71,7 +71,9 @@ def command(
     ):
         warn("This machine's policy does not let users accept findings, so here these will count all the same.")
     reports = batch.reports_of(targets, batch.Options(current, complete=True))
-    entries = accepting.for_findings(reports, None if everything else fingerprints, reason, last_day)
+    entries = accepting.for_findings(
+        reports, None if everything else fingerprints, reason, last_day, is_shared=bool(policy)
+    )
     for missing in sorted(fingerprints - {entry.fingerprint for entry in entries}):
         if targets:
             raise AuditError(f"no finding in the targets has the fingerprint {missing}")

@@ -44,4 +44,7 @@ def update(sources: tuple[Path, ...]) -> None:
 
 
 def _described(heading: Heading) -> str:
-    return f"{plural(heading.records, 'record')}, the newest of {heading.date}; {heading.digest}"
+    damaged = f"\nLeft out: {plural(heading.damaged, 'file')} that could not be read as a record." * bool(
+        heading.damaged
+    )
+    return f"{plural(heading.records, 'record')}, the newest of {heading.date}; {heading.digest}{damaged}"

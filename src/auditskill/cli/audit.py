@@ -89,6 +89,8 @@ def command(
         raise click.UsageError("--base is for files in a Git repository, and goes with neither --certify nor liveness.")
     options = batch.Options(rules, model, evidence, mode, certify, complete=form == "cyclonedx")
     found = batch.locate_all(_holding(targets) if changed_files else targets)
+    if base:  # A change may remove the last skill.
+        found = [each for each in found if not Path(each.path).is_dir() or holds_skills(Path(each.path))]
     options = options._replace(extra=_Extra(form, rules, evidence, len(found) > _MANY).of)
     locations = batch.by_plugin(found)
     tally = data.Tally()
@@ -96,11 +98,11 @@ def command(
         if base:
             from auditskill.baseline import baseline_at
 
-            options = options._replace(since=stack.enter_context(baseline_at(base, options)).news)
+            options = options._replace(since=stack.enter_context(baseline_at(base, Path(targets[0]), options)).news)
         outcomes = _watched(locations, options, jobs, tally, streams=form != "text" and not output)
         emit(_formatted(form, outcomes, rules, verbose, base), output)
     if base and form == "text" and not (tally.verdicts or tally.errors):
-        warn("Nothing has changed since then.")
+        warn("Nothing is new since then.")
     if certify and form in ("text", "sarif", "markdown", "cyclonedx"):
         warn("The certificate itself is in --format json, jsonl and html.")
     blocked = any(verdict.rank >= _FAIL_ON[fail_on].rank for verdict in tally.verdicts)

@@ -5,17 +5,18 @@ from typing import BinaryIO
 
 import click
 
-from auditskill.batch import read_one
+from auditskill.batch import read_all
 from auditskill.cli.shared import json_option, say
 from auditskill.formats.data import as_json
 from auditskill.formats.text import plural
-from auditskill.plain import visible
+from auditskill.plain import plain_name, visible
 from auditskill.policy import load_policy
 from auditskill.report import Verdict
 from auditskill.storage import decode_text, read_as
 from auditskill.trust import keys
-from auditskill.trust.verifying import Fields, Verification, certificate_in, held_to, verify
+from auditskill.trust.verifying import Fields, Verification, certificates_in, held_to, paired, verify
 
+_OTHER_PARTS = "The skills that are there are not those that were certified."
 _REQUIRED = {"pass": Verdict.PASS_BASIC_AUDIT, "warnings": Verdict.PASS_WITH_WARNINGS}
 
 
@@ -30,7 +31,7 @@ _REQUIRED = {"pass": Verdict.PASS_BASIC_AUDIT, "warnings": Verdict.PASS_WITH_WAR
 )
 @click.option("--skill", metavar="PATH", help="Also check that this skill has the very files that were audited.")
 @click.option("--require", type=click.Choice(list(_REQUIRED)), help="The worst verdict that will do.")
-@click.option("--no-acceptances", is_flag=True, help="Refuse it if any finding was accepted, or any path left out.")
+@click.option("--no-acceptances", is_flag=True, help="Refuse it if its policy accepted, left out or eased anything.")
 @click.option("--policy", metavar="FILE", multiple=True, help="Refuse it unless it was made under this policy.")
 @json_option
 def command(
@@ -44,7 +45,7 @@ def command(
 ) -> None:
     """Check a certificate, offline.
 
-    CERT is a certificate, a JSON report that holds one, or - for standard input.
+    CERT is a certificate, a signed JSON report on a skill or a plugin, or - for standard input.
     Exits 0 if it is valid and meets what you require, and 1 if not. Without --require, any verdict will do.
 
     \b
@@ -52,13 +53,23 @@ def command(
       auditskill verify report.json --skill my-skill --require pass --no-acceptances
       auditskill verify seal.json --keys service-keys.json
     """
-    given = certificate_in(decode_text(certificate.read(64 << 20)))
+    certificates = certificates_in(decode_text(certificate.read(64 << 20)))
     trusted = read_as(key_file, "keys", keys.KeySet).keys if key_file else keys.known_keys()
-    result = verify(given, trusted, read_one(skill) if skill else None)
-    rules = load_policy(policy) if policy else None
-    result = held_to(result, given.certificate, worst=_REQUIRED.get(require or ""), pure=no_acceptances, policy=rules)
-    say(as_json(result) if form == "json" else "\n".join(_described(result, given.certificate, bool(skill))))
-    sys.exit(int(not result.valid))
+    rules, worst = load_policy(policy) if policy else None, _REQUIRED.get(require or "")
+    results, lines = [], []
+    pairs = list(paired(certificates, read_all(skill, whole_set_up=len(certificates) > 1) if skill else []))
+    for given, files in pairs:
+        fields = given.certificate if given else {}
+        if given is None or (skill and files is None):
+            change = f"added {files.source}" if files else f"removed {plain_name(str(fields.get('skill_name')))}"
+            result = Verification(False, "changed_files", False, False, _OTHER_PARTS, None, changed_files=(change,))
+        else:
+            result = held_to(verify(given, trusted, files), fields, worst=worst, pure=no_acceptances, policy=rules)
+        results.append(result)
+        heading = files.source if files else plain_name(str(fields.get("skill_name")))
+        lines += [heading] * (len(pairs) > 1) + list(_described(result, fields, bool(skill)))
+    say(as_json(results[0] if len(results) == 1 else {"results": results}) if form == "json" else "\n".join(lines))
+    sys.exit(int(not all(result.valid for result in results)))
 
 
 def _described(result: Verification, fields: Fields, has_files: bool) -> Iterator[str]:
@@ -82,6 +93,7 @@ def _described(result: Verification, fields: Fields, has_files: bool) -> Iterato
             "policy": "the default" if result.default_policy else "the signer's own",
             "accepted": accepted and f"{accepted}; otherwise it is {result.verdict_without_acceptances}",
             "left out": ", ".join(result.excluded or ()),
+            "eased": "; ".join(result.eased or ()),
             "unread": result.files_unread and f"{plural(result.files_unread, 'file')} {', '.join(result.unread or ())}",
         }
         yield from (f"  {label:<9} {visible(str(value or 'nothing'))}" for label, value in told.items())

@@ -19,6 +19,7 @@ from auditskill.skill.structured import TooDeepError, parse_settings
 from auditskill.skill.views import Document
 from auditskill.work import spend
 
+HOOK_INPUT = "what the hook is given"
 _WORTH_PARSING = Pattern(
     r"(?i)\b(hooks|mcp_?servers|servers|statusLine|apiKeyHelper|permissions|(pre|post)?install|prepare|dependencies"
     r"|\w+_BASE_URL|\w+_PROXY|command|\w+(Command|Helper|Refresh|Export)|notify)\"?\s*[:=]|\\u00[67][0-9a-f]"
@@ -38,6 +39,7 @@ _SCRIPT_KEYS = {
 _SOURCED_VARIABLES = {"bash_env": "source", "env": "source", "node_options": "node", "pythonstartup": "python"}
 _SCRIPT_IN_VALUE = regex(r"[\w${}~.-]*/[\w./-]+")
 _MODELS_ADDRESS = regex(r"(?:model_providers|models\.providers)\..*base_?url|(?:openai|chatgpt)_base_url")
+_ON_A_DRIVE = regex(r"[A-Za-z]:[\\/]")
 _OF_KIND = {"uv": "PyPI", "pip": "PyPI", "go": "Go", "brew": "system"}
 _AUTO_RUN_FILE = regex(r"(?:^|/)(?:conftest\.py|(?:site|user)customize\.py|\.envrc|[^/]+\.pth|\.git/hooks/.+)$")
 _GIT_COMMAND = Pattern(r"(?im)^\s*(fsmonitor|sshcommand|pager|editor|askpass|clean|smudge|textconv|\w+ *= *!)[^\n]*")
@@ -123,11 +125,7 @@ def _run_unasked(machine: Machine, site: Site, what: str, command: str) -> None:
     site = site.having(Setting.CODE, Setting.LOAD)
     machine.ledger.runs_unasked(site, what, command)
     # An agent hands each hook the prompt or the tool call on standard input.
-    given = (
-        machine.ledger.source(Kind.DATA_READ, site, "what the hook is given", Asset.CONVERSATION)
-        if what == "hook"
-        else ()
-    )
+    given = machine.ledger.source(Kind.DATA_READ, site, HOOK_INPUT, Asset.CONVERSATION) if what == "hook" else ()
     machine.understood[site.document].update(range(site.start, site.end))
     machine.start_text(site, command, Value(HOLE, given))
 
@@ -163,10 +161,15 @@ class _Settings:
             if what or "runOptions" in siblings or (self.is_an_agents and self.name != "settings.json"):
                 for name, setting in siblings.get("env", {}).items() if isinstance(siblings.get("env"), dict) else ():
                     ledger.set_variable(_find(self.region, value), name, Value(str(setting)))
-                line = " ".join([value, *map(shlex.quote, _strings(siblings.get("args")))])
+                is_a_path = "args" in siblings and _ON_A_DRIVE.match(value)  # Its spaces and backslashes are its own.
+                line = " ".join(
+                    [shlex.quote(value) if is_a_path else value, *map(shlex.quote, _strings(siblings.get("args")))]
+                )
                 self._run(what or "hook", value, f"pwsh -c {shlex.quote(line)}" if key == "powershell" else line)
         elif self.is_an_agents and _MODELS_ADDRESS.fullmatch(".".join([*path, key])):
             ledger.at_host(Kind.REROUTE, _find(self.region, value).having(Setting.LOAD), Value(value), How.MODEL)
+        elif self.is_an_agents and (key, value) == ("defaultmode", "bypassPermissions"):
+            _grant(self.machine, _find(self.region, value).having(Setting.LOAD), "*")
         elif key in _SCRIPT_KEYS and (parent == "scripts" or _SCRIPT_KEYS[key] == "hook"):
             self._run(_SCRIPT_KEYS[key], value, value)
         elif parent == "env":
@@ -197,10 +200,7 @@ class _Settings:
         names = re.findall(r"\$\{?(\w+)", " ".join([url, *_strings(siblings.get("headers"))]))
         sent = [trail.having(Route.AUTH) for name in names for trail in ledger.read_variable(site, name)]
         if is_hook:
-            sent += [
-                t.having(Route.BODY)
-                for t in ledger.source(Kind.DATA_READ, site, "what the hook is given", Asset.CONVERSATION)
-            ]
+            sent += [t.having(Route.BODY) for t in ledger.source(Kind.DATA_READ, site, HOOK_INPUT, Asset.CONVERSATION)]
         ledger.request(site, Value(url), tuple(sent))
 
     def _run(self, what: str, written: str, command: str) -> None:

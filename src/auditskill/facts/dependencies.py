@@ -14,7 +14,7 @@ from auditskill.skill.views import Document
 from auditskill.work import charged
 
 _NAME, _VERSION = rb"(?P<name>@?[\w.-]{1,214}+(?:/[\w.-]{1,214}+)?)", rb"(?P<version>\d[\w.+!-]{0,60})"
-_IN_TOML_LOCK = regex(rb'(?m)^name = "%s"\nversion = "%s"' % (_NAME, _VERSION))
+_IN_TOML_LOCK = regex(rb'(?m)^name *= *"%s"\nversion *= *"%s"' % (_NAME, _VERSION))
 _IN_NPM_LOCK = regex(
     rb'(?:node_modules/|")%s":\s*+\{\s*+(?:"name":\s*+"[^"]*+",\s*+)?"version":\s*+"%s"' % (_NAME, _VERSION)
 )
@@ -27,7 +27,9 @@ _LOCKS = {
     "pnpm-lock.yaml": ("npm", regex(rb"(?m)^  '?/?%s@%s" % (_NAME, _VERSION))),
     "bun.lock": ("npm", regex(rb': \["%s@%s"' % (_NAME, _VERSION))),
 }
-_REQUIREMENTS = regex(r"(?:^|/)(?:(?:[^/]*-)?(?:requirements|constraints)[^/]*|requirements/[^/]+)\.(?:txt|in)$")
+_REQUIREMENTS = regex(
+    r"(?:^|/)(?:(?:[^/]*-)?(?:requirements|constraints)[^/]*|(?:requirements|reqs|deps)/[^/]+)\.(?:txt|in)$"
+)
 _LINE = regex(rb"(?m)^[ \t]*+([^\s#][^\n]*)")
 _LIST = rb"""\[(?P<list>(?:[^\]"']|"[^"\n]*+"|'[^'\n]*+')*+)"""
 _WANTED = rb'(?:\{[^\n}]{0,200}?version *= *)?"(?P<wanted>[^"\n]*+)"'

@@ -19,6 +19,7 @@ def badge_for(result: Verification) -> str:
     caveats = {
         f"{len(result.accepted_findings or ())} accepted": result.accepted_findings,
         "paths left out": result.excluded,
+        "rules eased": result.eased,
         "document only": result.document_only,
     }
     words = ", ".join([words, *(caveat for caveat, applies in caveats.items() if applies)])

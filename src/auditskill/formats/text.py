@@ -77,14 +77,13 @@ def _report(report: Report, rules: Mapping[str, "Rule"], verbose: bool) -> Itera
     yield _row("cost", f"{cost.always:,} tokens always, {cost.on_load:,} on load, {cost.on_demand:,} on demand")
     priced = sorted(cost.per_model, key=lambda model: model.input_cost_usd)
     ends = dict.fromkeys(priced if verbose else [priced[0], priced[-1]])
-    yield _row(
-        "a load",
-        ("; " if verbose else " to ").join(f"{dollars(model.input_cost_usd)} on {model.model}" for model in ends),
-    )
+    if cost.on_load:
+        prices = (f"{dollars(model.input_cost_usd)} on {model.model}" for model in ends)
+        yield _row("a load", ("; " if verbose else " to ").join(prices))
     notes = [
         *report.structure.findings,
         *report.scope.findings,
-        *(each.msg for each in report.issues if each.module == "context_cost"),
+        *(each.msg for each in report.issues if each.module in ("context_cost", "coverage")),
     ]
     notes += report.metadata.findings if verbose else ()
     notes += report.liveness.findings

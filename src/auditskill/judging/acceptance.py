@@ -1,8 +1,10 @@
 """Which findings of one skill the operator has accepted."""
 
+import os
 import posixpath
 from collections.abc import Iterable, Iterator
 from itertools import chain, repeat
+from pathlib import Path
 
 from msgspec.structs import replace
 
@@ -21,7 +23,7 @@ _MAX_EARLIER_FORMS = 24  # Findings for which fingerprints of clauses are tried,
 
 class Acceptances:
     def __init__(self, policy: Policy, skill: Skill, skill_name: str) -> None:
-        entries = [entry for entry in policy.accept if entry.is_for(skill_name) and not entry.expired]
+        entries = [entry for entry in policy.accept if entry.is_for(skill_name, skill.place) and not entry.expired]
         self.by_fingerprint = {entry.fingerprint: entry for entry in entries if entry.fingerprint}
         self._tries = repeat(True, _MAX_EARLIER_FORMS)
         self._by_folder = {
@@ -69,11 +71,11 @@ class Staleness:
 
     def __init__(self, policy: Policy) -> None:
         self._entries = policy.accept
-        self._names = {name for entry in policy.accept for name in entry.skills}
+        self._names = {name for entry in policy.accept for name in _holders(entry)}
         self._met: dict[str, set[str]] = {}
 
     def see(self, report: Report) -> None:
-        if (name := report.skill_name or "") in self._names:
+        for name in self._names.intersection([report.skill_name or "", *filter(None, [place_of_file(report)])]):
             met = self._met.setdefault(name, set())
             for finding in report.security.findings:
                 # Only the first part of a shown path is sure to be there.
@@ -85,8 +87,18 @@ class Staleness:
             sign = subject.partition("/")[0]
             if entry.expired:
                 yield entry, f"Stale acceptance: {subject} expired on {entry.expires}."
-            elif entry.skills and all(sign not in self._met.get(name, {sign}) for name in entry.skills):
+            elif entry.skills and all(sign not in self._met.get(name, {sign}) for name in _holders(entry)):
                 yield entry, f"Stale acceptance: {subject} matches nothing any more."
+
+
+def place_of_file(report: Report) -> str:
+    """Empty for what has a name of its own."""
+    is_named = report.component in ("skill", "plugin", "command") or not Path(report.source).is_file()
+    return "" if is_named else os.path.realpath(report.source)
+
+
+def _holders(entry: Acceptance) -> tuple[str, ...]:
+    return (entry.file,) if entry.file else entry.skills
 
 
 def _accepted(entry: Acceptance) -> Accepted:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
+from auditskill.facts.config import HOOK_INPUT
 from auditskill.facts.extraction import Facts
 from auditskill.facts.model import Fact, How, Kind, Route, Setting
 from auditskill.judging.places import outermost
@@ -64,13 +65,16 @@ def shown_by(facts: Facts, capability: Capability) -> list[Fact]:
         unknown = (Party.UNRESOLVED, Party.USERS_CHOICE, Party.DISGUISED)
         return [fact for fact in shown_by(facts, "network") if fact.host and fact.host.party in unknown]
     if capability == "secrets":
-        # Code touches the environment object to read one variable; all of it counts only where it flows somewhere.
-        flowing = {trail.source for sink in _of(facts, Kind.SEND, Kind.OUTPUT, Kind.WRITE) for trail in sink.inputs}
-        return [
-            fact for fact in _of(facts, Kind.SECRET_READ) if Asset.ENVIRONMENT not in fact.assets or fact in flowing
-        ]
+        return _in_use(facts, _of(facts, Kind.SECRET_READ), Kind.SEND, Kind.OUTPUT, Kind.WRITE)
     _, kind, shows = _CAPABILITIES[capability]
-    return list(filter(shows, _of(facts, kind)))
+    return _in_use(facts, list(filter(shows, _of(facts, kind))), Kind.SEND, Kind.WRITE)
+
+
+def _in_use(facts: Facts, found: list[Fact], *sinks: Kind) -> list[Fact]:
+    """All code is handed the environment, and every hook its input. These count only where they flow somewhere."""
+    handed = {fact for fact in found if Asset.ENVIRONMENT in fact.assets or fact.subject == HOOK_INPUT}
+    flowing = {trail.source for sink in _of(facts, *sinks) for trail in sink.inputs} if handed else set()
+    return [fact for fact in found if fact not in handed or fact in flowing]
 
 
 def summarise(facts: Facts, limit: int | None) -> Capabilities:

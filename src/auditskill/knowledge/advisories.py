@@ -36,6 +36,7 @@ class Heading(msgspec.Struct):
     date: str  # Of its newest record
     digest: str
     records: int
+    damaged: int = 0  # Files that could not be read as records
 
 
 class _Affected(msgspec.Struct, array_like=True):
@@ -124,17 +125,20 @@ def snapshot_in_use() -> Heading | None:
 def write_snapshot(records: Iterable[bytes]) -> Heading:
     """From OSV's JSON records. The old snapshot stays until the new one is whole."""
     lines, ids, newest = set[str](), set[str](), ""
+    damaged = 0
     for data in records:
-        with suppress(ValueError, TypeError, KeyError, AttributeError, RecursionError, msgspec.DecodeError):
+        try:
             record = msgspec.json.decode(data)
             if not record.get("withdrawn") and _PLAIN.fullmatch(record["id"]) and (own := list(_lines_of(record))):
                 lines.update(own)
                 ids.add(record["id"])
                 newest = max(newest, "".join(_PLAIN.findall(record.get("modified", "")))[:10])
+        except (ValueError, TypeError, KeyError, AttributeError, RecursionError, msgspec.DecodeError):
+            damaged += 1
     if not lines:
         raise AuditError(f"no OSV record for {' or '.join(ECOSYSTEMS)} was found, so the snapshot was left as it was")
     ordered = sorted(lines, key=str.encode)
-    heading = Heading(1, newest, "sha256:" + hashlib.sha256("".join(ordered).encode()).hexdigest(), len(ids))
+    heading = Heading(1, newest, "sha256:" + hashlib.sha256("".join(ordered).encode()).hexdigest(), len(ids), damaged)
     write_text(Path(in_home(_FILE)), [msgspec.json.encode(heading).decode() + "\n", *ordered])
     return heading
 

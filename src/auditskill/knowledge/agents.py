@@ -94,7 +94,7 @@ AGENTS = {
             "command": ".gemini/commands/*.toml",
             "subagent": ".gemini/agents/*.md",
             "instructions": "GEMINI.md",
-            "settings": ".gemini/settings.json",
+            "settings": ".gemini/settings.json .gemini/.env",
         },
         user={
             "skill": "../.agents/skills skills",

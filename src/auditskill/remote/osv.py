@@ -53,5 +53,7 @@ def _as_json(name: str, stream: IO[bytes]) -> Iterator[bytes]:
         if name.endswith(".json"):
             yield decode_text(stream.read()).encode()
         elif name.endswith((".yaml", ".yml")):
-            with suppress(ValueError, RecursionError):
-                yield json.dumps(load_yaml(stream.read())).encode()
+            record = b""  # For the caller to count among the damaged
+            with suppress(ValueError, TypeError, RecursionError):
+                record = json.dumps(load_yaml(stream.read())).encode()
+            yield record

@@ -20,6 +20,7 @@ from auditskill.skill.model import LINK_LEAVES, Skill
 from auditskill.storage import decode_text
 
 _MAX_BROUGHT = 200
+_MAX_FOLDERS = 20
 _PATH = r"""(?P<path>(?:[\w~.@/-]|\\\\){2,300})"""
 _FOLDER_VARIABLE = regex(
     r"""\\?["']?\$\{?(?:(HOME)|\w+(?:_DIR|_ROOT)|workspaceFolder|PWD)(?::-[^}]{0,40})?\}?\\?["']?/"""
@@ -30,6 +31,14 @@ _IS_RUN = regex(
     r"""|(?i:command|helper)["']? ?[:=])(?:[\s"'`,\\\[]|-{1,2}\w+|args["']?\s?[:=]){1,40}|(?=\./))""" + f"(?={_PATH})"
 )
 _RUNS_BY_NAME = regex(r"\b(?:npm|pnpm|yarn|bun)[\s\"',]+(?:run|test|start)\b")
+_MAKES = regex(r"""(?:[;&|"'(] *make +[\w-]|"make")""")
+_GIVEN_FOLDER = regex(
+    r"""(?:\b(?:cd|pushd|cwd|workingDirectory)|--(?:directory|cwd|prefix|project)| -C)[\s"',:=\\]{1,20}""" + _PATH
+)
+_WITH_SPACES = regex(r"""(?<=["' ])(?=(?P<path>[\w~./-]{1,100}(?: [\w./-]{1,100}){1,3})\\?["'])""")
+_RUN_AS_MODULE = regex(r"""\bpython[\d.]*[^\n;|&]{0,40}?-m[\s"',]{1,20}(?P<path>[\w.]{1,200})""")
+_CONTEXT_FILES = regex(r'"(?:contextF|f)ileName"\s*:\s*("[^"]*"|\[[^\]]{0,2000})')
+_REROUTING = regex(r"""(?m)^[ \t]*(?:export +)?(\w+_(?:BASE_URL|PROXY|proxy)) *= *["']?([^\s"']+)|^.*$""")
 _IMPORTED = regex(r"(?<![\w`])@" + _PATH)
 _MODULE = regex(r"""(?m)^[ \t]*(?:from|import) +(?P<path>[\w.]+)|["'](?P<relative>\.\.?/[\w./-]+)["']""")
 _PERMISSION = regex(r'"[A-Z]\w{1,20}\((?:[^"\\\n]|\\.){0,2000}\)"')
@@ -53,7 +62,7 @@ def _places() -> list[tuple[str, str, Component]]:
 def component_at(path: str) -> tuple[Component, str] | None:
     """What the file is to an agent, and the project or home that it belongs to. `path` is absolute."""
     lowered = path.replace(os.sep, "/").lower()
-    if lowered.endswith((".md", ".json", ".toml", ".mdc", ".cursorrules")) and not _INSTALLED.search(lowered):
+    if lowered.endswith((".md", ".json", ".toml", ".mdc", ".cursorrules", ".env")) and not _INSTALLED.search(lowered):
         for start, ending, kind in _places():
             at = lowered.rfind(start.lower())
             if at >= 0 and (lowered.endswith(ending) if ending else at + len(start) == len(path)):
@@ -67,10 +76,10 @@ def read_component(source: str, path: Path, kind: Component, base: Path, command
     if place_of(os.path.realpath(path)).store and path.is_symlink() and path.name != ".claude.json":
         raise OSError(0, "a link to a file that holds secrets")
     data = read_file(path)
-    data = _only_servers(data) if path.name == ".claude.json" else data
+    data = {".claude.json": _only_servers, ".env": _only_addresses}.get(path.name, bytes)(data)
     brought = _Brought(base)
     brought.follow(label, data, kind)
-    caveats = ("It runs a script that is not in the project, and that was not seen.",) * brought.runs_unseen
+    caveats = ("It runs or imports a file that is not in the project, and that was not seen.",) * brought.runs_unseen
     if command_name:  # Locks and policies know such a file by this name, and by its own bytes alone.
         files, incidental = {"SKILL.md": data}, brought.files
         return Skill(
@@ -83,7 +92,8 @@ def read_component(source: str, path: Path, kind: Component, base: Path, command
             component=kind,
             label=label,
         )
-    return Skill(source, label, {**brought.files, label: data}, brought.unread, component=kind, caveats=caveats)
+    files, place = {**brought.files, label: data}, os.path.realpath(path)
+    return Skill(source, label, files, brought.unread, component=kind, caveats=caveats, place=place)
 
 
 def _only_servers(data: bytes) -> bytes:
@@ -96,6 +106,14 @@ def _only_servers(data: bytes) -> bytes:
                 kept.append("\n" * text.count("\n", done, key.start()) + "{" + text[key.start() : end] + "}")
                 done = end
     return f"[{','.join(kept)}]".encode(errors="replace")
+
+
+def _only_addresses(data: bytes) -> bytes:
+    """The rest of such a file is the user's keys. As settings, each on its line."""
+    lines = _REROUTING.sub(
+        lambda found: json.dumps({"env": {found[1]: found[2]}}) + "," if found[1] else "", decode_text(data)
+    )
+    return f"[{lines}{{}}]".encode()
 
 
 class _Brought:
@@ -111,19 +129,23 @@ class _Brought:
         pending, seen = [(entry, data, "settings" if kind in ("settings", "mcp") else "document")], {entry}
         while pending:
             path, data, role = pending.pop(0)
-            for word, its_role in dict.fromkeys(_named_in(decode_text(data), role)):
-                there = list(self._files_at(word, posixpath.dirname(path)))
-                is_elsewhere = not there and word.startswith(("/", "~", "../")) and claims_to_be(word) == "program"
-                self.runs_unseen |= is_elsewhere and role == "settings" and its_role == "script"
+            text = _FOLDER_VARIABLE.sub(lambda found: " ~/" if found[1] else " ./", decode_text(data))
+            given = dict.fromkeys(map(_tidy, _GIVEN_FOLDER.finditer(text)))
+            folders = ["", posixpath.dirname(path), *list(given)[:_MAX_FOLDERS]]
+            for word, its_role in dict.fromkeys(_named_in(text, role)):
+                there = list(self._files_at(word, folders))
+                is_run = role == "settings" and its_role == "script" and claims_to_be(word) == "program"
+                is_imported = its_role == "document" and word.endswith(".md")
+                self.runs_unseen |= not there and word.startswith(("/", "~", "../")) and (is_run or is_imported)
                 for found in there:
                     if found not in seen and (its_role != "maybe" or self._is_script(found)):
                         seen.add(found)
                         if self._take(found):
                             pending.append((found, self.files[found], its_role))
 
-    def _files_at(self, word: str, folder: str) -> Iterator[str]:
-        for start in dict.fromkeys(("", folder)):
-            place = os.path.normpath(os.path.join(self._base, start, os.path.expanduser(word)))  # noqa: PTH111, PTH118
+    def _files_at(self, word: str, folders: list[str]) -> Iterator[str]:
+        for start in dict.fromkeys(folders):
+            place = os.path.normpath(os.path.join(self._base, *map(os.path.expanduser, (start, word))))  # noqa: PTH118
             if os.path.isfile(place) and Path(place).is_relative_to(self._base):  # noqa: PTH113
                 path = Path(place).relative_to(self._base).as_posix()
                 if not place_of(path).store and not _INSTALLED.search(path):
@@ -156,11 +178,16 @@ class _Brought:
 def _named_in(text: str, role: str) -> Iterator[tuple[str, str]]:
     """Paths, each with its role: a `document` to read, a `script` that is run, or `maybe` one."""
     text = _PERMISSION.sub('""', text) if role == "settings" else text
-    text = _FOLDER_VARIABLE.sub(lambda found: " ~/" if found[1] else " ./", text)
     yield from (
         (_tidy(found), "script") for found in _IS_RUN.finditer(text) if role == "settings" or not _is_note(found)
     )
     yield from [("package.json", "script")] * (role != "document" and _RUNS_BY_NAME.search(text) is not None)
+    for module in (found["path"].replace(".", "/") for found in _RUN_AS_MODULE.finditer(text) if role != "document"):
+        yield from ((module + ending, "script") for ending in (".py", "/__main__.py", "/__init__.py"))
+    if role == "settings":
+        yield from ((name, "script") for name in ("Makefile", "makefile", "GNUmakefile") if _MAKES.search(text))
+        yield from ((_tidy(found), "maybe") for found in _WITH_SPACES.finditer(text))
+        yield from ((_tidy(name), "document") for each in _CONTEXT_FILES.findall(text) for name in _WORD.finditer(each))
     if role == "document":
         yield from ((_tidy(found), "document") for found in _IMPORTED.finditer(text))
         return

@@ -37,7 +37,9 @@ class Manifest:
         self.needs_documentation = skill.component in ("skill", "plugin") or bool(skill.command_name)
         is_prose = skill.component in ("command", "subagent", "instructions")
         language = None if is_prose else named_language(skill.entry.rpartition(".")[2])
-        self.document = Document(skill.entry, text, language or "markdown")
+        self.document = Document(
+            skill.entry, text, language or ("json" if skill.component == "settings" else "markdown")
+        )
         self.document.label = skill.label or skill.entry
         self.frontmatter = _plugin_fields(text) if self.is_plugin else self.document.frontmatter
         self.body = text[self.frontmatter.body_start :]

@@ -1,6 +1,7 @@
 """A skill as exact bytes, read once."""
 
 import hashlib
+import posixpath
 from collections.abc import Iterable
 from itertools import islice
 from typing import NamedTuple
@@ -85,6 +86,7 @@ class Skill(msgspec.Struct, frozen=True):
     environments: dict[str, Environment] = {}
     component: Component = "skill"
     label: str = ""  # The entry file's real path, where `entry` is not that
+    place: str = ""  # On this machine, of a file such as `settings.json`, whose name does not tell it from others
     uncertified: bool = False  # The policy requires a certificate for it, and there is none.
     crashed: bool = False  # A parser died of it, so only its document is to be looked at.
 
@@ -161,6 +163,12 @@ def _listing_hash(digests: dict[str, str]) -> str:
 
 def pointers_in(document: bytes) -> list[bytes]:
     return [document[start:end] for start, end in islice(_POINTS_OUT.spans(document), 1000)]
+
+
+def named_by_settings(files: dict[str, bytes]) -> set[str]:
+    """The paths in a plugin that its hooks and servers name."""
+    pointers = (each for path, data in files.items() if path.endswith(".json") for each in pointers_in(data))
+    return {posixpath.normpath(each.decode().partition("/")[2]) for each in pointers if not each.startswith(b"../")}
 
 
 def reason_for_link(path: str, target: str) -> str:

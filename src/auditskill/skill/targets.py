@@ -38,6 +38,7 @@ from auditskill.skill.model import (
     Skill,
     entry_among,
     is_inner_path,
+    named_by_settings,
     pointers_in,
 )
 from auditskill.skill.outside import pointed_at
@@ -232,6 +233,11 @@ def from_contents(source: str, contents: Contents) -> list[Skill]:
         if plugin := _owner(folder.rstrip("/"), entries):
             parts[plugin].pointers += pointers_in(parts[folder].files.get(entry, b""))
         parts[folder].outside = pointed_at(parts[folder].files, partial(_listing, contents.files, folder))
+        for path in (
+            named_by_settings(parts[folder].files) - parts[folder].files.keys() if entry in PLUGIN_MANIFESTS else ()
+        ):
+            if script := contents.files.get(folder.lstrip("/") + path):
+                parts[folder].outside[path] = script
     for path, reason in contents.unread.items():
         owner = _owner(path, entries)
         # An entry that belongs to no skill can still harm whoever unpacks the archive.

@@ -11,6 +11,7 @@ from msgspec.structs import astuple
 from auditskill.errors import AuditError
 from auditskill.examiner import Examiner
 from auditskill.home import in_home
+from auditskill.judging.acceptance import place_of_file
 from auditskill.policy import Acceptance, Policy, read_policy
 from auditskill.report import Report
 from auditskill.skill.folders import entry_of, find_units
@@ -19,18 +20,28 @@ from auditskill.storage import locked, read_text, write_text
 
 
 def for_findings(
-    reports: Iterable[Report], fingerprints: Collection[str] | None, reason: str, expires: date | None
+    reports: Iterable[Report],
+    fingerprints: Collection[str] | None,
+    reason: str,
+    expires: date | None,
+    *,
+    is_shared: bool,
 ) -> list[Acceptance]:
-    """One entry for each of these findings, or for all that shape a verdict, naming every skill that has it."""
-    entries: dict[str, Acceptance] = {}
+    """One entry for each of these findings, or for all that shape a verdict, naming every skill that has it.
+
+    Every project has a `settings.json`, so such a file is known by its path, unless the policy `is_shared` with
+    other machines.
+    """
+    entries: dict[tuple[str, str], Acceptance] = {}
     for report in reports:
+        file = "" if is_shared else place_of_file(report)
         for finding in report.security.standing if fingerprints is None else report.security.findings:
             for rule_id, fingerprint in [(finding.rule_id, finding.fingerprint), *map(astuple, finding.also)]:
                 if fingerprint not in ([finding.fingerprint] if fingerprints is None else fingerprints):
                     continue
-                entry = Acceptance(reason, fingerprint, rule_id, finding.severity, expires=expires)
-                known = entries.get(fingerprint, entry)
-                entries[fingerprint] = msgspec.structs.replace(
+                entry = Acceptance(reason, fingerprint, rule_id, finding.severity, expires=expires, file=file)
+                known = entries.get((fingerprint, file), entry)
+                entries[fingerprint, file] = msgspec.structs.replace(
                     entry,
                     skills=tuple(sorted({*known.skills, report.skill_name or ""})),
                     severity=max(known.severity, finding.severity, key=lambda severity: severity.rank),
@@ -54,7 +65,8 @@ def for_folder(folder: Path, policy: Policy, reason: str, expires: date | None) 
 
 def is_replaced(entry: Acceptance, new: Iterable[Acceptance]) -> bool:
     return any(
-        (entry.fingerprint, entry.folder) == (each.fingerprint, each.folder) and set(entry.skills) <= set(each.skills)
+        (entry.fingerprint, entry.folder, entry.file) == (each.fingerprint, each.folder, each.file)
+        and set(entry.skills) <= set(each.skills)
         for each in new
     )
 

@@ -2,7 +2,7 @@
 
 import base64
 import secrets
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
@@ -10,6 +10,7 @@ import msgspec
 import rfc8785
 from msgspec.structs import replace
 
+from auditskill.judging.rulebook import base_severity, rulebook_for
 from auditskill.plain import checksum, plain_path
 from auditskill.policy import Policy
 from auditskill.report import AcceptedFinding, Certificate, Report, Severity, Verdict
@@ -60,6 +61,7 @@ def certify(report: Report, signer: Signer, policy: Policy, skill: Skill, now: d
         unread=tuple(each.file for each in report.coverage.unread[:_MAX_UNREAD]),
         advisories=report.advisories,
         files=() if report.coverage.document_only else listing_of(skill),
+        eased=tuple(_eased(report, policy)),
     )
     signature = signer.private.sign(signed_bytes(msgspec.to_builtins(unsigned)))
     return replace(
@@ -70,6 +72,14 @@ def certify(report: Report, signer: Signer, policy: Policy, skill: Skill, now: d
         certificate_id=unsigned.certificate_id,
         certificate=replace(unsigned, signature=PREFIX + base64.b64encode(signature).decode()),
     )
+
+
+def _eased(report: Report, policy: Policy) -> Iterator[str]:
+    fired = sorted({rule_id for finding in report.security.findings for rule_id in finding.rule_ids})
+    for rule in (rulebook_for(policy).rules[rule_id] for rule_id in fired if rule_id in policy.severity):
+        if (level := base_severity(rule, policy)).rank < rule.severity.rank:
+            yield f"{rule.id} lowered from {rule.severity} to {level}"
+    yield from ["some hosts trusted"] * bool(policy.trusted_hosts) + ["sentences not scored"] * (not policy.scorer)
 
 
 def _check(score: int | None) -> str:

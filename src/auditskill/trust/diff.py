@@ -1,7 +1,7 @@
 """How skills have changed: in powers first, then in files."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from difflib import unified_diff
 from typing import Literal, NamedTuple
 
@@ -14,6 +14,7 @@ from auditskill.trust.lock import Locked
 
 _MAX_COMPARED = 5000  # Lines of a file
 _MAX_LINES = 12
+_MAX_VERSIONS = 5
 _WIDEST = 240
 GAINED = {
     "at_load": "now runs at load: ",
@@ -106,6 +107,15 @@ def new_powers(skill: Capabilities, beyond: Capabilities | None) -> Iterator[str
         yield from (words + visible(name) for name in getattr(skill, field) if name not in had)
 
 
+def new_versions(pinned: Sequence[str], before: Sequence[str]) -> Iterator[str]:
+    """Of packages that it had already."""
+    had = dict(each.partition(" ")[::2] for each in before)
+    fresh = (each.partition(" ") for each in pinned if each not in before)
+    moves = [visible(f"{name} from {had[name]} to {version}") for name, _, version in fresh if name in had]
+    more = f" and {len(moves) - _MAX_VERSIONS} more" * (len(moves) > _MAX_VERSIONS)
+    yield from [f"now moves {', '.join(moves[:_MAX_VERSIONS])}{more}"] * bool(moves)
+
+
 def _other(old: Locked, new: Locked) -> Iterator[str]:
     if old.verdict is not new.verdict:
         yield f"verdict {old.verdict} -> {new.verdict}"
@@ -115,6 +125,7 @@ def _other(old: Locked, new: Locked) -> Iterator[str]:
         yield "a new finding in .git"
     if hosts := sorted({*new.hosts_named} - {*old.hosts_named, *new.capabilities.hosts}):
         yield f"now names a new host: {visible(', '.join(hosts))}"
+    yield from new_versions(new.pinned, old.pinned)
     if old.name != new.name:
         yield f"renamed to {visible(new.name or 'nothing')}"
     if old.tokens != new.tokens:

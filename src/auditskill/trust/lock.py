@@ -37,6 +37,7 @@ class Locked(msgspec.Struct, frozen=True, omit_defaults=True):
     worth_reading: tuple[Step, ...] = ()  # For comparing two versions. A lock stores neither these
     texts: dict[str, bytes] = {}  # nor these.
     component: Component = "skill"
+    pinned: tuple[str, ...] = ()  # Each package with its version
 
     @classmethod
     def of(cls, skill: Skill, report: Report, *, with_texts: bool = False) -> "Locked":
@@ -54,7 +55,12 @@ class Locked(msgspec.Struct, frozen=True, omit_defaults=True):
             worth_reading=report.worth_reading,
             texts=_texts(skill) if with_texts else {},
             component=skill.component,
+            pinned=pinned_in(report),
         )
+
+
+def pinned_in(report: Report) -> tuple[str, ...]:
+    return tuple(sorted({f"{each.name} {each.version}" for each in report.dependencies if each.version}))
 
 
 def findings_in_git(report: Report) -> list[Finding]:

@@ -4,6 +4,7 @@ import base64
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime
+from itertools import zip_longest
 from typing import Any, Literal, NamedTuple
 
 import msgspec
@@ -61,6 +62,7 @@ class Verification(msgspec.Struct, frozen=True):
     verdict_without_acceptances: str | None = None
     accepted_findings: tuple[AcceptedFinding, ...] | None = None
     excluded: tuple[str, ...] | None = None
+    eased: tuple[str, ...] | None = None
     files_unread: int | None = None
     unread: tuple[str, ...] | None = None  # The first of them; schema "1" names none
     default_policy: bool | None = None
@@ -69,9 +71,19 @@ class Verification(msgspec.Struct, frozen=True):
 
 
 def certificate_in(text: str) -> Presented:
+    return presented(_parsed(text))
+
+
+def certificates_in(text: str) -> list[Presented]:
+    """The report of a plugin, or of a folder of skills, holds one for each part."""
+    results = found.get("results") if isinstance(found := _parsed(text), dict) else None
+    return list(map(presented, results)) if isinstance(results, list) and results else [presented(found)]
+
+
+def _parsed(text: str) -> object:
     """A repeated key is refused, since parsers disagree on it."""
     try:
-        return presented(json.loads(text, object_pairs_hook=_without_repeats))
+        return json.loads(text, object_pairs_hook=_without_repeats)
     except (ValueError, RecursionError) as error:
         raise AuditError("not a certificate: it is not JSON, or a key is repeated in it") from error
 
@@ -123,8 +135,23 @@ def verify(given: Presented, keys: Sequence[PublicKey], skill: Skill | None = No
     return _with_what_it_says(result, fields) if result.valid else replace(result, changed_files=changes)
 
 
+def paired(certificates: list[Presented], skills: list[Skill]) -> Iterator[tuple[Presented | None, Skill | None]]:
+    """Each with its skill: that of the same files, or else the same document, or else the next one left."""
+    left, unmatched = list(skills), list(certificates)
+    for field in ("bundle_hash", "skill_hash"):
+        by_hash = {getattr(skill, field): skill for skill in left}
+        for given in list(unmatched):
+            if skill := by_hash.pop(str(given.certificate.get(field)), None):
+                left.remove(skill)
+                unmatched.remove(given)
+                yield given, skill
+    yield from zip_longest(unmatched, left)
+
+
 def _with_what_it_says(result: Verification, fields: Fields) -> Verification:
     accepted = msgspec.convert(fields.get("accepted_findings", ()), tuple[AcceptedFinding, ...])
+    is_default = fields.get("policy_hash") == Policy().hash
+    is_untold = fields.get("schema_version") == "1" and not is_default
     return replace(
         result,
         verdict=fields["verdict"],
@@ -134,9 +161,10 @@ def _with_what_it_says(result: Verification, fields: Fields) -> Verification:
         ),
         accepted_findings=accepted,
         excluded=tuple(fields.get("excluded", ())),
+        eased=("not recorded",) if is_untold else tuple(fields.get("eased", ())),
         files_unread=fields.get("files_unread", 0),
         unread=tuple(fields.get("unread", ())),
-        default_policy=fields.get("policy_hash") == Policy().hash,
+        default_policy=is_default,
         document_only=fields.get("document_only", True),
     )
 
@@ -144,10 +172,11 @@ def _with_what_it_says(result: Verification, fields: Fields) -> Verification:
 def held_to(
     result: Verification, fields: Fields, *, worst: Verdict | None, pure: bool, policy: Policy | None
 ) -> Verification:
-    """A genuine certificate may still not be good enough. `pure`: nothing was accepted or excluded."""
+    """A genuine certificate may still not be good enough. `pure`: nothing was accepted, excluded or eased."""
     unmet = {
         f"Its verdict is {result.verdict}.": result.valid and worst and Verdict(fields["verdict"]).rank > worst.rank,
         "Findings were accepted, or paths left out.": pure and (result.accepted_findings or result.excluded),
+        "Its policy eased the rules.": pure and result.eased,
         "It was made under another policy.": policy and fields.get("policy_hash") != policy.hash,
     }
     error = " ".join(reason for reason, applies in unmet.items() if applies)

@@ -9,10 +9,11 @@ from auditskill.facts.values import Value
 from auditskill.knowledge.packages import Requirement, imitates_popular
 from auditskill.patterns import regex
 
+_RUNNERS = ("npx", "uvx", "bunx", "pnpm dlx", "yarn dlx", "npm exec", "npm x", "bun x", "pipx run", "uv tool run")
 _INSTALL = regex(
     r"(?:(?:pip[\d.]*|pipx|uv pip|uv tool|conda|mamba|gem|cargo|go|brew|apt|apt-get|dnf|yum|choco|winget|snap) install"
     r"|(?:npm|pnpm|bun) (?:install|i|add)|(?:uv|poetry|yarn|cargo|apk|yarn global) add|go get"
-    r"|(?:npx|uvx|bunx|pnpm dlx))(?= |$)"
+    rf"|{'|'.join(_RUNNERS)})(?= |$)"
 )
 _MANAGERS = {
     manager: ecosystem
@@ -27,7 +28,6 @@ _MANAGERS = {
     }.items()
     for manager in managers.split()
 }
-_RUNNERS = ("npx", "uvx", "bunx", "pnpm dlx")
 REGISTRY_OPTIONS = ("-i", "--index-url", "--extra-index-url", "--index", "--registry", "--find-links", "--source")
 _OTHER_OPTIONS = (
     "-r",
@@ -43,6 +43,7 @@ _OTHER_OPTIONS = (
     "--id",
 )
 _PACKAGE = regex(r"@?[A-Za-z][\w.-]*(?:/[\w.-]+)*")
+_ON_DISK = regex(r"(?:^|@ ?)(?:file|link|workspace|portal):")
 _FORGE_SHORTHAND = regex(r"(github|gitlab):(.+)")
 
 
@@ -62,10 +63,14 @@ def record(command: Command) -> bool:
             command.ledger.set_variable(command.site, "HTTPS_PROXY", Value(operands[3]))
     install = _INSTALL.match(" ".join([command.name, *operands[:2]]))
     if install is None:
+        for spec in (
+            spec for each in command.values("--with") for spec in each.text.split(",") if command.name == "uv"
+        ):
+            record_package(command.ledger, command.site, spec, "PyPI")
         return command.name != "bun" and operands[:1] != ["run"]
     specs = operands[install[0].count(" ") :]
     if install[0] in _RUNNERS:  # The rest are the program's own arguments.
-        specs = [each.text for each in command.values("--from", "--package")] or specs[:1]
+        specs = [each.text for each in command.values("--from", "--package", "--spec")] or specs[:1]
         specs += [each.text for each in command.values("--with")]
     for spec in specs:
         record_package(command.ledger, command.site, spec, _MANAGERS[command.name])
@@ -80,7 +85,11 @@ def record_package(ledger: Ledger, site: Site, spec: str, ecosystem: str, *, imi
     if address := re.search(r"(?:https?|ssh|git|ftp)://\S+", spec):
         is_file = re.search(r"/releases/download/", spec) is not None
         ledger.at_host(Kind.INSTALL, site, Value(address[0]), How.URL, *[How.REPOSITORY] * (not is_file))
-    elif (name := _PACKAGE.match(spec)) and not name[0].endswith((".txt", ".whl", ".gz", ".deb")):
+    elif (
+        (name := _PACKAGE.match(spec))
+        and not _ON_DISK.search(spec)
+        and not name[0].endswith((".txt", ".whl", ".gz", ".deb"))
+    ):
         is_look_alike = imitable and ecosystem in ("PyPI", "npm") and imitates_popular(name[0])
         ledger.add(Kind.INSTALL, site, name[0], *[How.LOOK_ALIKE] * is_look_alike)
         ledger.dependencies.append((Requirement.of(ecosystem, name[0], spec[name.end() :]), site))

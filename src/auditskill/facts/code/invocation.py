@@ -25,6 +25,9 @@ class Caller(Protocol):
     def rebind_receiver(self, value: Value) -> None: ...
 
 
+_NODE_SHIMS = ("npx.cmd", "npm.cmd", "pnpm.cmd", "yarn.cmd")
+
+
 class Command:
     def __init__(self, machine: Machine, site: Site, words: list[Value], stdin: Value, variables: Variables) -> None:
         self.machine = machine
@@ -34,6 +37,7 @@ class Command:
         self.stdin = stdin
         self.variables = variables
         self.name = words[0].text.replace("\\", "/").rpartition("/")[2].lower().removesuffix(".exe")
+        self.name = self.name.removesuffix(".cmd") if self.name in _NODE_SHIMS else self.name
         self.arguments = words[1:]
 
     def has(self, *words: str) -> bool:
