@@ -41,13 +41,17 @@ weights: $(READY)
 	$(BIN)/python -m pip install -q -r training/requirements.txt
 	OMP_NUM_THREADS=1 $(BIN)/python training/train.py $(CORPUS)
 
+BESIDE := $(if $(EARLIER),--earlier "$(EARLIER)")
 bench-speed: $(READY)
-	$(BIN)/python benchmarks/speed.py "$(CORPUS)" $(if $(PEER),--peer "$(PEER)")
+	$(BIN)/python benchmarks/speed.py $(CORPUS) $(if $(PEER),--peer "$(PEER)") $(BESIDE)
 
 bench-service: $(READY)
-	$(BIN)/python benchmarks/service.py "$(CORPUS)" $(if $(DURATION),--seconds $(DURATION))
+	$(BIN)/python benchmarks/service.py "$(CORPUS)" $(if $(DURATION),--seconds $(DURATION)) $(BESIDE)
 
-bench-machine bench-redaction bench-discovery: $(READY)
+bench-machine: $(READY)
+	$(BIN)/python benchmarks/machine.py "$(CORPUS)" $(BESIDE)
+
+bench-redaction bench-discovery: $(READY)
 	$(BIN)/python benchmarks/$(@:bench-%=%).py "$(CORPUS)"
 
 FUZZ_TARGETS := frontmatter markdown archive payloads file_types

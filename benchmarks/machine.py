@@ -1,35 +1,40 @@
 """What a user waits for: `installed` on 200 real skills, one hook decision, and 25,000 skills in one command.
 
-python benchmarks/machine.py CORPUS
+python benchmarks/machine.py CORPUS [--earlier PATH_TO_auditskill]
 """
 
+import argparse
 import json
 import os
 import random
 import shutil
 import statistics
-import sys
 import tempfile
 from pathlib import Path
 
-from speed import COMMAND, usage
+from speed import COMMAND, beside_bare_python, releases, usage
 
 INSTALLED, MANY = 200, 25_000
 
 
-def on_a_machine(skills: list[Path], home: Path) -> None:
+def on_a_machine(skills: list[Path], home: Path, name: str, command: str) -> None:
     for skill in skills[:INSTALLED]:
         shutil.copytree(skill, home / ".claude/skills" / skill.name)
-    options = {"env": os.environ | {"HOME": str(home)}, "cwd": home}
-    seconds = statistics.median(usage(COMMAND, "installed", **options)[0] for _ in range(5))
-    print(f"installed, {INSTALLED} skills: {seconds:.2f} s")
-    times = []
-    for skill in skills[:40]:
-        call = {"hook_event_name": "PreToolUse", "tool_name": "Skill", "tool_input": {"skill": skill.name}}
-        (home / "call.json").write_text(json.dumps(call))
-        with (home / "call.json").open() as stdin:
-            times.append(usage(COMMAND, "hook", "claude", stdin=stdin, **options)[0])
-    print(f"a hook's decision: median {statistics.median(times):.2f} s, slowest of 40 {max(times):.2f} s")
+
+    def seconds(*arguments: str, state: str, given: object = None) -> float:
+        environment = os.environ | {"HOME": str(home), "AUDITSKILL_HOME": str(home / state)}
+        (home / "input").write_text(json.dumps(given))
+        with (home / "input").open() as stdin:
+            return usage(command, *arguments, stdin=stdin, env=environment, cwd=home)[0]
+
+    for turn in ("first", "again"):
+        median = statistics.median(seconds("installed", state=f"installed-{number}") for number in range(5))
+        print(f"{name}: installed, {INSTALLED} skills, {turn}: {median:.2f} s")
+    for turn in ("new", "unchanged"):
+        call = {"hook_event_name": "PreToolUse", "tool_name": "Skill"}
+        calls = (call | {"tool_input": {"skill": skill.name}} for skill in skills[:40])
+        times = [seconds("hook", "claude", state="hook", given=each) for each in calls]
+        print(f"{name}: hook, {turn} skill: {beside_bare_python(command, times)}; slowest of 40 {max(times):.2f} s")
 
 
 def at_scale(skills: list[Path], tree: Path) -> None:
@@ -44,8 +49,14 @@ def at_scale(skills: list[Path], tree: Path) -> None:
 
 
 if __name__ == "__main__":
-    found = sorted(path.parent for path in Path(sys.argv[1]).glob("*/SKILL.md"))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus", type=Path)
+    parser.add_argument("--earlier")
+    args = parser.parse_args()
+    found = sorted(path.parent for path in args.corpus.glob("*/SKILL.md"))
     random.Random(0).shuffle(found)
-    for measure in (on_a_machine, at_scale):
+    for release in releases(args.earlier).items():
         with tempfile.TemporaryDirectory() as scratch:
-            measure(found, Path(scratch))
+            on_a_machine(found, Path(scratch), *release)
+    with tempfile.TemporaryDirectory() as scratch:
+        at_scale(found, Path(scratch))

@@ -1,6 +1,6 @@
 """The service under load: distinct real skills, each signed and stored; then `/health` and `/discover`.
 
-    python benchmarks/service.py CORPUS [--seconds N]
+    python benchmarks/service.py CORPUS [--seconds N] [--earlier PATH_TO_auditskill]
 
 The clients run on the same machine, so their work counts against the service.
 """
@@ -23,6 +23,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import httpx2
+from speed import python_of
 
 from auditskill.skill.frontmatter import parse_frontmatter
 from auditskill.skill.limits import SERVICE_LIMITS
@@ -86,6 +87,15 @@ def slowest_health(client: httpx2.Client) -> float:
     return max(times)
 
 
+def under_load(client: httpx2.Client, documents: list[str], seconds: int) -> str:
+    times, statuses, took = asyncio.run(load(client.base_url.port, documents, min(seconds, 60)))
+    marks = [1000 * mark for mark in statistics.quantiles(times, n=100)]
+    return (
+        f"{CLIENTS} clients: {len(times) / took:.0f} audits a second, median {marks[49]:.0f} ms, "
+        f"p99 {marks[98]:.0f} ms, {len(times) - statuses[b'200']} not 200, {megabytes(client.process.pid)} MB"
+    )
+
+
 def under_siege(client: httpx2.Client, document: str) -> str:
     head = b"POST /audit HTTP/1.1\r\nHost: x\r\nContent-Type: application/json\r\nContent-Length: 15000000\r\n\r\n"
     resource.setrlimit(resource.RLIMIT_NOFILE, (4096, resource.getrlimit(resource.RLIMIT_NOFILE)[1]))
@@ -114,11 +124,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--seconds", type=int, default=30)
+    parser.add_argument("--earlier")
     args = parser.parse_args()
     rows = list(csv.DictReader((args.corpus / "labels.csv").read_text().splitlines()))
     random.Random(0).shuffle(rows)
     texts = [(row["set"], (args.corpus / row["id"] / "SKILL.md").read_text(errors="replace")) for row in rows]
     documents = [text for _, text in texts if len(text.encode()) < SERVICE_LIMITS.document - 40]
+    if args.earlier:
+        with tempfile.TemporaryDirectory() as home, service(home, python=python_of(args.earlier)) as client:
+            print("earlier:", under_load(client, documents, args.seconds))
     with (
         tempfile.TemporaryDirectory() as home,
         Internet(Path(home)) as internet,
@@ -132,13 +146,7 @@ def main() -> None:
             first, again = (timed(client, "/discover", q=query, registry_url=f"{feed}?{len(query)}") for _ in range(2))
             print(f"/discover?q={query}, 1,200 entries: {first:.0f} ms at first, {again:.0f} ms again")
         for _ in range(max(args.seconds // 60, 1)):
-            times, statuses, took = asyncio.run(load(client.base_url.port, documents, min(args.seconds, 60)))
-            marks = [1000 * mark for mark in statistics.quantiles(times, n=100)]
-            print(
-                f"{CLIENTS} clients: {len(times) / took:.0f} audits a second, median {marks[49]:.0f} ms, "
-                f"p99 {marks[98]:.0f} ms, {len(times) - statuses[b'200']} not 200, {megabytes(client.process.pid)} MB",
-                flush=True,
-            )
+            print(under_load(client, documents, args.seconds), flush=True)
         print(under_siege(client, documents[0]))
         print(f"/health during the worst inputs: at most {slowest_health(client):.0f} ms")
 

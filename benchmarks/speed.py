@@ -1,30 +1,37 @@
 """Time for one document, time from a cold start, and CPU time and memory beside a peer scanner.
 
-    python benchmarks/speed.py CORPUS [--peer PATH_TO_skill-scanner] [--sample N]
+    python benchmarks/speed.py CORPUS... [--peer PATH_TO_skill-scanner] [--earlier PATH_TO_auditskill]
 
-The peer is cisco-ai-skill-scanner, installed in an environment of its own. It runs without a network, under `unshare`.
+The peer is cisco-ai-skill-scanner. It runs without a network, under `unshare`. It and an earlier release of ours are
+each installed in an environment of their own.
 """
 
 import argparse
 import os
-import random
-import shutil
 import statistics
 import subprocess
 import sys
-import tempfile
 import time
 from pathlib import Path
 
-from auditskill import audit_text
-from auditskill.skill.views import to_text
-
 COMMAND = str(Path(sys.executable).with_name("auditskill"))
 SMALL_SKILL = Path(__file__).parent.parent / "examples" / "release-notes"
+# Each document is seen once, so no cache has met it before.
+MEDIAN_DOCUMENT = """
+import pathlib, statistics, sys, time
+from auditskill import audit_text
+
+times = []
+for path in sorted(path for corpus in sys.argv[1:] for path in pathlib.Path(corpus).glob("*/SKILL.md")):
+    text, started = path.read_text("utf-8", "replace"), time.process_time()
+    audit_text(text)
+    times.append(time.process_time() - started)
+print(f"{1000 * statistics.median(times):.2f} ms")
+"""
 
 
 def usage(*command: str, **options: object) -> tuple[float, float, float]:
-    """Wall seconds, CPU seconds and peak megabytes."""
+    """Wall seconds, CPU seconds and the peak megabytes of the largest process."""
     started = time.perf_counter()
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, **options)
     _, status, used = os.wait4(process.pid, 0)
@@ -33,45 +40,40 @@ def usage(*command: str, **options: object) -> tuple[float, float, float]:
     return time.perf_counter() - started, used.ru_utime + used.ru_stime, used.ru_maxrss / 1024
 
 
-def document_times(folders: list[Path]) -> list[float]:
-    """Each document is seen once, so no cache has met it before."""
-    times = []
-    for folder in folders:
-        text = to_text((folder / "SKILL.md").read_bytes())
-        started = time.process_time()
-        audit_text(text)
-        times.append(time.process_time() - started)
-    return times
+def python_of(command: str) -> str:
+    return str(Path(command).with_name("python"))
 
 
-def compare(folders: list[Path], peer: str) -> None:
-    with tempfile.TemporaryDirectory() as sample:
-        for folder in folders:
-            shutil.copytree(folder, Path(sample, folder.name))
-        _, ours, our_memory = usage(COMMAND, "audit", sample, "--jobs", "1", "--format", "jsonl")
-        _, theirs, their_memory = usage("unshare", "-rn", peer, "scan-all", sample, "--use-behavioral", "--lenient")
-    print(f"{len(folders)} skills, CPU: {ours:.1f} s against {theirs:.1f} s, or 1/{theirs / ours:.1f}")
-    print(f"{len(folders)} skills, memory: {our_memory:.0f} MB against {their_memory:.0f} MB")
+def beside_bare_python(command: str, times: list[float]) -> str:
+    bare = statistics.median(usage(python_of(command), "-c", "pass")[0] for _ in range(25))
+    seconds = statistics.median(times)
+    return f"{1000 * seconds:.0f} ms, or {seconds / bare:.1f} times a bare Python's {1000 * bare:.1f} ms"
+
+
+def releases(earlier: str | None) -> dict[str, str]:
+    return {"now": COMMAND} | ({"earlier": earlier} if earlier else {})
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus", type=Path)
+    parser.add_argument("corpora", nargs="+")
     parser.add_argument("--peer")
-    parser.add_argument("--sample", type=int, default=400, help="how many skills the two scanners are given")
+    parser.add_argument("--earlier")
     args = parser.parse_args()
-    folders = sorted(path.parent for path in args.corpus.glob("*/SKILL.md"))
-    if not folders:
-        parser.error(f"{args.corpus} holds no skills")
-    random.Random(0).shuffle(folders)
-
-    cold = statistics.median(usage(COMMAND, "audit", str(SMALL_SKILL))[0] for _ in range(15))
-    print(f"cold start, one small skill: {cold:.2f} s")
-    _, seconds, memory = usage(COMMAND, "audit", str(args.corpus), "--jobs", "1", "--format", "jsonl")
-    print(f"all {len(folders)} skills, one core: {seconds:.0f} s of CPU, {memory:.0f} MB")
+    theirs = 0.0
     if args.peer:
-        compare(folders[: args.sample], args.peer)
-    print(f"median SKILL.md, in process: {1000 * statistics.median(document_times(folders)):.2f} ms")
+        options = "--use-behavioral", "--lenient"
+        runs = [usage("unshare", "-rn", args.peer, "scan-all", corpus, *options) for corpus in args.corpora]
+        theirs = sum(seconds for _, seconds, _ in runs)
+        print(f"peer: all skills: {theirs:.1f} s of CPU, {max(memory for *_, memory in runs):.0f} MB")
+    for name, command in releases(args.earlier).items():
+        cold = [usage(command, "audit", str(SMALL_SKILL))[0] for _ in range(25)]
+        print(f"{name}: one small skill, cold: {beside_bare_python(command, cold)}")
+        _, seconds, memory = usage(command, "audit", *args.corpora, "--jobs", "1", "--format", "jsonl")
+        against = f"; the peer takes {theirs / seconds:.1f} times as long" * bool(theirs)
+        print(f"{name}: all skills: {seconds:.1f} s of CPU, {memory:.0f} MB{against}")
+        median = subprocess.check_output([python_of(command), "-c", MEDIAN_DOCUMENT, *args.corpora], text=True)
+        print(f"{name}: the median SKILL.md, in process: {median.strip()}")
 
 
 if __name__ == "__main__":

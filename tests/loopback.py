@@ -120,14 +120,14 @@ def wait_until(is_ready, seconds=60):
 
 
 @contextmanager
-def service(home, *arguments, **environment):
+def service(home, *arguments, python=sys.executable, **environment):
     """A client of `auditskill serve`, with its `process` and the path of its `log`."""
     port = free_port()
     log = Path(home, f"{port}.log")
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("AUDITSKILL_")}
     # The default registry is a real host, which no test may reach.
     defaults = {"AUDITSKILL_RATE_LIMITS": "off", "AUDITSKILL_REGISTRY": "https://registry.internal/feed.json"}
-    command = [sys.executable, Path(__file__).with_name("offline.py"), "serve", "--port", str(port), *arguments]
+    command = [python, Path(__file__).with_name("offline.py"), "serve", "--port", str(port), *arguments]
     with log.open("w") as output:
         process = subprocess.Popen(
             command, env=inherited | defaults | {"AUDITSKILL_HOME": str(home)} | environment, stderr=output
