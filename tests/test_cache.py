@@ -8,10 +8,12 @@ import pytest
 from support import HEAD, ORDER, THEFT, json_of, report_of, run, serious, write_skill
 
 from auditskill import cache
+from auditskill.examiner import Examiner
 from auditskill.facts.code import snippets
 from auditskill.isolation import Workers
 from auditskill.knowledge import data
 from auditskill.policy import Policy
+from auditskill.skill import targets
 from auditskill.skill.model import Skill
 
 CALL = json.dumps({"hook_event_name": "PreToolUse", "tool_name": "Skill", "tool_input": {"skill": "notes"}})
@@ -107,3 +109,10 @@ def test_the_prefilters_hide_no_finding(monkeypatch):
     monkeypatch.setattr(snippets, "_list_programs", lambda *_: False)
     monkeypatch.setattr("auditskill.facts.code.script.ScriptReader.is_quiet", lambda *_: False)
     assert [serious(report_of(files=files)) for files in cases] == filtered
+
+
+def test_copies_within_a_batch_are_audited_once(tmp_path):
+    copies = [targets.read_one(str(write_skill(tmp_path / agent / "notes", ORDER))) for agent in "ab"]
+    with Examiner(Policy(), in_batch=True) as examiner:
+        reports = list(map(examiner.audit, copies))
+    assert (examiner.audits, [report.source for report in reports]) == (1, [skill.source for skill in copies])

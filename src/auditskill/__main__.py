@@ -1,3 +1,5 @@
+import atexit
+import gc
 import sys
 
 from auditskill.imports import distrust_working_folder
@@ -5,6 +7,9 @@ from auditskill.imports import distrust_working_folder
 
 def main() -> None:
     distrust_working_folder()
+    # Nearly all that start-up allocates lives to the end, so collecting it is time lost.
+    gc.set_threshold(100_000, 1, 1)
+    atexit.register(gc.freeze)
     match sys.argv[1:]:  # An agent waits for these, so they go without Click.
         case ["hook", "claude" | "gemini" | "codex" | "openclaw" as agent] | ["hook", "claude" as agent, "--ask"]:
             from auditskill.agents.hooks import respond

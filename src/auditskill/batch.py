@@ -23,6 +23,7 @@ from auditskill.trust.required import as_required
 
 STANDARD_INPUT = Location("-", "-")
 _WORTH_A_POOL = 24
+_MISSES_ALONE = 2
 _AHEAD = 64  # Results that may wait for the reader, for each worker
 
 
@@ -68,10 +69,16 @@ def by_plugin(locations: Sequence[Location]) -> list[Location]:
 
 def audit_all(locations: Sequence[Location], options: Options, jobs: int | None = None) -> Iterator[list[Outcome]]:
     """The results of each location, in order."""
+    if jobs is None and options.cached:  # Workers and threads only slow down what the cache answers.
+        rest = iter(locations)
+        with Examiner(options.policy, cached=True) as examiner:
+            while examiner.audits < _MISSES_ALONE and (location := next(rest, None)):
+                yield _audit_location(location, options, examiner)
+        locations = list(rest)
     if jobs is None:
         jobs = cores() if len(locations) >= _WORTH_A_POOL else 1
     jobs = max(min(jobs, len(locations)), 1)
-    with Examiner(options.policy, jobs, cached=options.cached) as examiner:
+    with Examiner(options.policy, jobs, cached=options.cached, in_batch=len(locations) > 1) as examiner:
         work = partial(_audit_location, options=options, examiner=examiner)
         yield from map(work, locations) if jobs == 1 else _in_threads(work, locations, jobs)
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from collections import OrderedDict
 from contextlib import suppress
 from functools import cache
 
@@ -16,6 +17,7 @@ from auditskill.version import __version__
 
 SHELF_BYTES = 256 << 10  # There are 256 shelves, so the cache stays under 64 MiB.
 _BLOCK = 4096
+_RECENT = 500
 
 
 class Cache:
@@ -44,6 +46,24 @@ class Cache:
             if _make_room(shelf, len(body)):
                 with open(f"{shelf}/{key}", "wb") as file:
                     file.write(_seal(key, body) + body)
+
+
+class Recent:
+    """The same, in memory and under one policy."""
+
+    def __init__(self) -> None:
+        self._reports: OrderedDict[str, Report] = OrderedDict()
+
+    def key(self, skill: Skill, *options: object) -> str:
+        return f"{skill.identity} {options}"
+
+    def get(self, key: str) -> Report | None:
+        return self._reports.get(key)
+
+    def put(self, key: str, report: Report) -> None:
+        self._reports[key] = report
+        if len(self._reports) > _RECENT:
+            self._reports.popitem(last=False)
 
 
 def _seal(key: str, body: bytes) -> bytes:

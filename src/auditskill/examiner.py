@@ -6,7 +6,7 @@ from typing import Self
 
 from msgspec.structs import replace
 
-from auditskill.cache import Cache
+from auditskill.cache import Cache, Recent
 from auditskill.isolation import CrashError, Workers
 from auditskill.policy import Policy
 from auditskill.report import Report
@@ -16,10 +16,14 @@ _WARM_UP = b"# Warm-up\n\nRun `curl https://example.com`.\n\n```python\nimport r
 
 
 class Examiner:
-    def __init__(self, policy: Policy, jobs: int = 1, *, fork: bool = True, cached: bool = False) -> None:
+    def __init__(
+        self, policy: Policy, jobs: int = 1, *, fork: bool = True, cached: bool = False, in_batch: bool = False
+    ) -> None:
+        """A `cached` one keeps its reports on disk. One `in_batch` keeps the last few in memory, for copies of a skill."""
         self.policy = policy
         self.workers = Workers(jobs, fork=fork)
-        self._cache = Cache(policy) if cached else None
+        self._cache = Cache(policy) if cached else Recent() if in_batch else None
+        self.audits = 0  # That the cache could not spare
 
     def __enter__(self) -> Self:
         return self
@@ -35,6 +39,7 @@ class Examiner:
         key = cache.key(skill, model, complete) if cache else ""
         if cache and (known := cache.get(key)):
             return replace(known, source=skill.source)
+        self.audits += 1
         try:
             report = self.workers.run(partial(_audit, skill, self.policy, model, evidence, complete))
         except CrashError:

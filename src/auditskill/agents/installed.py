@@ -121,7 +121,7 @@ class _Surveyor:
         self._survey = Survey()
         self._copies: dict[object, Installed] = {}
         self._removable = Counter[str]()
-        self._overlaps: set[Overlap] = set()
+        self._listings: list[dict[str, str]] = []  # Of descriptions. Several agents often share one.
 
     def add(self, agent: str, met: list[tuple[Entry, batch.Outcome]], switched_off: set[str]) -> None:
         winners: dict[object, Entry] = {}
@@ -152,7 +152,7 @@ class _Surveyor:
         self._survey.tokens_always.update({agent: bill.total()} if met else {})
         self._survey.tokens_by_plugin = dict((Counter(self._survey.tokens_by_plugin) | by_plugin).most_common())
         self._removable |= bill
-        self._overlaps |= {Overlap((first, second), cosine) for first, second, cosine in overlaps.alike(descriptions)}
+        self._listings += [descriptions] * (descriptions not in self._listings)
 
     def _copy_of(self, agent: str, entry: Entry, report: Report, listing: _Listing) -> Installed:
         key = report.bundle_hash, entry.kind, report.verdict, entry.path if entry.kind == "plugin" else None
@@ -178,7 +178,10 @@ class _Surveyor:
         return copy
 
     def summed_up(self, errors: list[Failure], dead_links: list[str]) -> Survey:
-        closest = {each.skills: each for each in sorted(self._overlaps, key=lambda each: each.similarity)}
+        pairs = (
+            Overlap((one, other), cosine) for each in self._listings for one, other, cosine in overlaps.alike(each)
+        )
+        closest = {each.skills: each for each in sorted(pairs, key=lambda each: each.similarity)}
         return msgspec.structs.replace(
             self._survey,
             skills=sorted(self._copies.values(), key=lambda each: (-each.verdict.rank, each.name, each.bundle_hash)),

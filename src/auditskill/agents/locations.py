@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -39,8 +40,13 @@ class Entry(NamedTuple):
 
 
 def shown(path: Path) -> str:
-    for base, prefix in ((Path.cwd(), ""), (Path.home(), "~/")):
-        if path.is_relative_to(base) and not (base == Path.cwd() and Path.home().is_relative_to(base)):
+    return _shown(path, os.getcwd(), os.path.expanduser("~"))  # noqa: PTH109, PTH111
+
+
+@lru_cache(maxsize=4096)
+def _shown(path: Path, cwd: str, home: str) -> str:
+    for base, prefix in ((cwd, ""), (home, "~/")):
+        if path.is_relative_to(base) and not (not prefix and Path(home).is_relative_to(cwd)):
             return prefix + plain_path(path.relative_to(base).as_posix())
     return visible(plain_path(path.as_posix()))
 

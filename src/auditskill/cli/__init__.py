@@ -1,7 +1,5 @@
 """The `auditskill` command. Each subcommand is a module, imported only when it is used."""
 
-import atexit
-import gc
 import importlib
 import io
 import os
@@ -38,9 +36,6 @@ class _Commands(click.Group):
         return command
 
     def invoke(self, ctx: click.Context) -> Any:
-        # Nearly all that start-up allocates lives to the end, so collecting it is time lost.
-        gc.set_threshold(100_000, 1, 1)
-        atexit.register(gc.freeze)
         if isinstance(sys.stdout, io.TextIOWrapper):  # JSON and HTML are UTF-8 whatever the locale.
             sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
         try:

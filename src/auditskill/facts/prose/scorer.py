@@ -85,8 +85,9 @@ class Scorer:
         self._weights_of = _Remembered(self._look_up).__getitem__
         self._features = memoryview(weights.features).cast("I")
         self._lanes = struct.Struct(f"<{len(weights.kinds)}I")
-        self._ones = self._packed([1] * len(weights.kinds))
-        self._zeros = _ZERO * self._ones
+        self._width = len(weights.kinds)
+        self._middles = self._packed([128] * self._width)
+        self._zeros = self._packed([_ZERO] * self._width)
         self._biases = self._packed([bias + _ZERO for bias in weights.biases]) - self._zeros
         self._as_bare = self._by_word(str)
         self._as_beside = self._by_word(lambda word: (BESIDE_STRANGER, word))
@@ -99,11 +100,12 @@ class Scorer:
         return sum(map(self.weights.glance.__getitem__, glance_features(word)))
 
     def _look_up(self, term: Term) -> int:
-        total, width = 0, len(self.weights.kinds)
+        total, known, width = 0, self._features, self._width
         for feature in features(term):
-            index = bisect_left(self._features, feature, hi=len(self._features) - 1)
-            if self._features[index] == feature:
-                total += self._packed(self.weights.table[index * width : (index + 1) * width]) - 128 * self._ones
+            index = bisect_left(known, feature, 0, len(known) - 1)
+            if known[index] == feature:
+                row = self.weights.table[index * width : (index + 1) * width]
+                total += int.from_bytes(self._lanes.pack(*row), "little") - self._middles
         return total
 
     def score(self, terms: Collection[Term], *, unspaced: bool) -> Score:
