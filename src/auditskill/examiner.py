@@ -19,7 +19,7 @@ class Examiner:
     def __init__(
         self, policy: Policy, jobs: int = 1, *, fork: bool = True, cached: bool = False, in_batch: bool = False
     ) -> None:
-        """A `cached` one keeps its reports on disk. One `in_batch` keeps the last few in memory, for copies of a skill."""
+        """A `cached` one keeps its reports on disk. One `in_batch` keeps the last few in memory, for copies."""
         self.policy = policy
         self.workers = Workers(jobs, fork=fork)
         self._cache = Cache(policy) if cached else Recent() if in_batch else None
