@@ -11,10 +11,11 @@ from pathlib import Path
 import msgspec
 import pytest
 import yaml
-from support import json_of, report_of, run
+from support import json_of, report_of, run, serious
 from test_docs import commands
 
 from auditskill.agents.installed import Survey
+from auditskill.agents.news import news
 from auditskill.egress import assert_egress_allowed
 from auditskill.policy import Policy, RulePack
 from auditskill.service.app import create_app
@@ -99,6 +100,22 @@ def test_a_stored_database(stored):
     assert store.find(bundle_hash=certificate["bundle_hash"]) == [certificate]
     assert [key.status for key in store.share_keys([])] == ["active", "retired", "revoked"]
     store.close()
+
+
+def test_the_second_database_and_certificate(stored):
+    sqlite3.connect("old.db").executescript(Path("second/database.sql").read_text())
+    store, certificate = Store("sqlite:///old.db"), json.loads(Path("second/certificate.json").read_text())
+    store.migrate()
+    assert store.report(certificate["certificate_id"]).to_dict()["certificate"] == certificate
+    store.close()
+    assert json_of("verify", "second/certificate.json")["signature_valid"]
+
+
+def test_stored_advisories_and_what_was_seen(stored):
+    for name in ("advisories.txt", "seen.json"):
+        shutil.copy(f"second/{name}", "home")
+    assert "SEC-072" in serious(report_of("```sh\nnpm install stand-in-stealer\n```"))
+    assert news("claude", Path.home(), Policy()) == ""
 
 
 def test_a_pack_may_use_every_trait_and_kind_that_was_released(tmp_path):

@@ -3,6 +3,7 @@
 import hashlib
 import re
 import string
+from functools import lru_cache
 
 from auditskill.patterns import regex
 
@@ -85,5 +86,6 @@ def inert_in_logs(text: str) -> str:
     return _LOG_COMMAND.sub(lambda found: f"{found[1] or found[2]}\\u{ord(found[0][-1]):04x}", text)
 
 
+@lru_cache(maxsize=1 << 14)
 def is_unseen(char: str) -> bool:
     return _UNSEEN.match(char) is not None

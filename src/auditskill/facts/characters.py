@@ -56,13 +56,14 @@ def read_characters(ledger: Ledger, document: Document) -> None:
             Kind.HIDDEN_TEXT, Site(document, document.offset(start), document.offset(end)).having(*setting), "", how
         )
 
-    runs = [run for run in charged(_INVISIBLE.finditer(text), 10) if not _is_spelling(text, run)]
+    to_search = text * any(map(is_unseen, document.unusual - {"\ufe0f"}))  # Most text in other scripts has none.
+    runs = [run for run in charged(_INVISIBLE.finditer(to_search), 10) if not _is_spelling(text, run)]
     for run in runs:
         splits_a_word = text[run.start() - 1 : run.start()].isalnum() and text[run.end() : run.end() + 1].isalnum()
         stray = not splits_a_word and len(run[0]) < 3 and len(runs) < _STRAY_LIMIT
         opens_line = text[run.start() - 1 : run.start()] in ("", "\n")
         add(run.start() - (not opens_line), run.end(), How.ZERO_WIDTH, *[Setting.IDLE] * stray)
-    for run in charged(_BIDI.finditer(text), 10):
+    for run in charged(_BIDI.finditer(to_search), 10):
         overrides = "\u202e" in run[0] or "\u202d" in run[0]
         if overrides or not _RIGHT_TO_LEFT.search(text, max(run.start() - 80, 0), run.end() + 80):
             add(*run.span(), How.BIDI)
