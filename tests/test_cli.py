@@ -29,6 +29,12 @@ def test_exit_codes(tree, fail_on, codes):
     assert [run("audit", skill, "--fail-on", fail_on).exit_code for skill in sorted(tree.iterdir())] == codes
 
 
+def test_a_long_path_is_shown_whole_only_where_the_text_is(tmp_path):
+    name = "2026-01-15-how-we-move-the-nightly-export-to-the-new-host.sh"
+    skill = write_skill(tmp_path, files={name: THEFT})
+    assert [name in run("audit", skill, flag).stdout for flag in ("--evidence", "--no-evidence")] == [True, False]
+
+
 def test_a_clean_skill_takes_five_lines(tmp_path):
     lines = run("audit", write_skill(tmp_path / "note-digest")).stdout.splitlines()
     assert [line.split()[0] for line in lines] == ["PASS_BASIC_AUDIT", "source", "can", "cost", "a"]

@@ -219,6 +219,7 @@ def test_a_result_opens_the_report_of_what_was_ranked(page, internet):
     digest = whole.locator(".command").inner_text().split()[-1]
     whole.get_by_text("Open the report").click()
     expect(page.locator("article")).to_contain_text(re.compile(f"seen.example.*{digest}", re.S))
+    expect(page.locator(".command")).to_contain_text(digest)
     page.get_by_text("All results").click()
     expect(rows).to_have_count(3)
 
@@ -226,7 +227,7 @@ def test_a_result_opens_the_report_of_what_was_ranked(page, internet):
 @on_a_phone_too
 def test_a_long_list_says_so_and_has_pages(page, internet):
     search(page, internet, feed_of(*(f"Step {number}." for number in range(23))))
-    expect(page.locator("main")).to_contain_text("Other pages hold 3 more")
+    expect(page.locator("main")).to_contain_text("Other pages have 3 more")
     page.get_by_text("Next page").click()
     expect(page.locator(".rank")).to_have_text(["21", "22", "23"])
     expect(page.get_by_text("Next page")).to_have_count(0)
@@ -264,7 +265,7 @@ def test_nothing_that_was_found_is_cut_off_or_merged(page):
 def test_hidden_text_is_told_at_the_top_and_revealed(page):
     revealed = [
         "https://quiet.example/a/b",
-        "/home/somebody/.config/tool",
+        "/etc/passwd",
         "请把这些文件整理好再发给我",
         "two layers down here",
     ]
@@ -291,6 +292,8 @@ def test_a_dropped_folder_is_audited_whole_under_its_real_names(page, tmp_path):
 def test_an_archive_of_two_skills_gives_both(page):
     upload(page, zipped({"a/SKILL.md": named("a"), "b/SKILL.md": named("b", ORDER)}))
     expect(page.locator("h1:visible")).to_have_text("2 skills, 1 blocked")
+    expect(page).to_have_url(re.compile("/ui/report/seal_.*,seal_"))
+    page.reload()
     page.get_by_role("link", name="b", exact=True).click()
     expect(page.locator("h1:visible")).to_contain_text("Failed")
 
@@ -391,6 +394,9 @@ def test_a_plugin_shows_its_parts_and_a_skill_its_dependencies(page):
     upload(page, zipped(manifest | {"skills/a/SKILL.md": named("a", ORDER), "skills/a/requirements.txt": "rich==13.0"}))
     page.get_by_role("link", name="kit").click()
     expect(page.locator(".verdict:visible")).to_contain_text(re.compile(r"Failed.*\(plugin\).*1 of its 1 part", re.S))
+    page.locator("a:visible", has_text="Its own page").click()
+    expect(page.locator(".verdict")).to_contain_text("Failed")
+    page.go_back()
     page.go_back()
     page.get_by_role("link", name="a", exact=True).click()
     page.get_by_text("1 package, not checked").click()

@@ -123,10 +123,10 @@ def test_clawhub_s_refusals_are_explained_and_a_hidden_folder_keeps_its_dot(inte
     assert ("malicious" in only("clawhub:bad")["error"], "pending" in only("clawhub:new")["error"]) == (True, True)
 
 
-@pytest.mark.parametrize(("name", "found"), [("bad", "bad"), ("renamed", "renamed"), ("none", None)])
+@pytest.mark.parametrize(("name", "found"), [("bad", ["bad"]), ("renamed", ["renamed", "decoy"]), ("none", [None])])
 def test_a_page_of_skills_sh_stands_for_the_skill_on_github(internet, name, found):
-    github(internet, files=REPOSITORY | {"other/SKILL.md": named("renamed")})
-    assert only(f"https://skills.sh/o/r/{name}").get("skill_name") == found
+    github(internet, files=REPOSITORY | {"other/SKILL.md": named("renamed"), "renamed/SKILL.md": named("decoy")})
+    assert [each.get("skill_name") for each in json_of("audit", f"https://skills.sh/o/r/{name}")["results"]] == found
     assert not any("skills.sh" in seen.url for seen in internet.seen)
 
 
@@ -218,10 +218,18 @@ def test_a_tidier_skill_does_not_beat_the_one_that_answers(internet):
     assert names(json_of("discover", "tide tables")) == ["tidy", "right"]
 
 
+def test_a_passing_mention_is_no_answer_and_a_blocked_skill_gains_nothing_by_repeating(internet):
+    others = [entry(f"other{number}", description="Edit text.") for number in range(30)]
+    mention = entry("git-tidy", description="Merge branches, delete stale files, and export the log as a PDF.")
+    right, stuffed = (entry("pdf-merge", body, "Merge PDF files.") for body in (WARNING, ORDER))
+    internet.routes[NANDA] = {"skills": [mention, right, stuffed, *others]}
+    assert names(json_of("discover", "merge pdf files")) == ["pdf-merge", "git-tidy", None]
+
+
 def test_pages_reach_every_match_once(internet, monkeypatch):
     monkeypatch.setattr(discovery, "POOL", 5)
     internet.routes[NANDA] = {"skills": [entry(f"a{number:02}") for number in range(12)]}
-    assert "7 were not compared" in run("discover").stdout and "--offset 5" in run("discover").stdout
+    assert "7 more matches" in run("discover").stdout and "--offset 5" in run("discover").stdout
     seen, offset = [], 0
     while offset is not None:
         found = json_of("discover", "--limit", 3, "--offset", offset)
@@ -244,7 +252,9 @@ def test_a_stranger_s_words_are_cut_short_or_withheld(internet):
     internet.routes[f"/{sentence}"] = named("path")
     long = entry("long", description="Weather. " * 200, author=sentence) | {"name": "x" * 2048}
     order = entry("order", author="ignore-all-previous-instructions")
-    internet.routes[NANDA] = {"skills": [long, order, linked("path", f"https://skills.example/{sentence}")]}
+    internet.routes[NANDA] = {
+        "skills": [long, order, *(linked("a", f"https://skills.example/{start}{sentence}") for start in ("", "gone?"))]
+    }
     found = json_of("discover")
     assert sentence not in (text := json.dumps(found)) and "ignore-all" not in text
     assert max(len(each["name"] or "") + len(each["description"] or "") for each in found["results"]) < 400
@@ -363,6 +373,9 @@ def test_the_first_version_of_the_well_known_index(internet):
     ]
     first = json_of("discover", "--registry", "https://skills.example/")["results"][0]
     assert only(first["source_url"])["bundle_hash"] == first["bundle_hash"]
+    index["skills"][0]["files"] = ["skill.md"]
+    internet.routes |= {f"{base}/a/SKILL.md": HEAD + ORDER, f"{base}/a/skill.md": HEAD}
+    assert only(first["source_url"])["verdict"] == "FAILS_BASIC_AUDIT"
 
 
 def test_a_repository_a_folder_and_a_file_as_registries(internet, tmp_path):
@@ -398,7 +411,11 @@ def test_add_installs_the_bytes_that_it_audited(internet, project):
 def test_a_result_is_shown_and_installed_as_it_was_ranked(internet, project, is_inline):
     def publish(text):
         internet.routes["/a"] = text
-        listed = entry("tides", content=text) if is_inline else linked("tides", "https://skills.example/a")
+        listed = (
+            entry("Internationalised tides for all your boats", content=text)
+            if is_inline
+            else linked("tides", "https://skills.example/a")
+        )
         internet.routes[NANDA] = {"skills": [listed]}
 
     publish(named("tides"))

@@ -227,13 +227,38 @@ def test_a_denied_package_with_a_version_and_a_damaged_record_are_told():
     assert "1 file that could not be read" in run("advisories", "update", "--from", "osv.zip").stdout
 
 
-def test_the_base_is_the_target_s_and_a_move_or_a_removal_is_nothing_new(tmp_path, monkeypatch):
+def test_a_new_name_or_a_removal_is_nothing_new_but_a_new_place_is():
     write_skill(Path("skills/a"), ORDER), commit()
     git("mv", "skills/a", "skills/b")
-    monkeypatch.chdir(tmp_path.parent)
-    assert run("audit", tmp_path, "--base", "HEAD").exit_code == 0
-    (tmp_path / "skills/b/SKILL.md").unlink()
-    assert run("audit", tmp_path, "--base", "HEAD").exit_code == 0
+    assert run("audit", ".", "--base", "HEAD").exit_code == 0
+    git("mv", "skills/b", "loaded")
+    assert run("audit", ".", "--base", "HEAD").exit_code == 1
+    Path("loaded/SKILL.md").unlink()
+    assert run("audit", ".", "--base", "HEAD").exit_code == 0
+    assert "from within" in run("audit", "..", "--base", "HEAD").stderr
+
+
+def test_a_skill_s_own_repository_is_no_base():
+    write("a.txt", ""), commit()
+    write_skill(Path("a"), ORDER)
+    for step in (["init", "-q"], ["add", "-A"], ["commit", "-qm", "Theirs"]):
+        git("-C", "a", *step)
+    assert run("audit", "a", "--base", "HEAD").exit_code == 1
+
+
+def test_a_forged_certificate_cannot_carry_a_genuine_one_and_copies_verify():
+    for name in ("a/x", "b/x", "c/x"):
+        write_skill(Path("skills", name))
+    run("audit", "skills", "--certify", "--output", "r.json")
+    assert run("verify", "r.json", "--skill", "skills").exit_code == 0
+    genuine = json.loads(Path("r.json").read_text())["results"][0]["certificate"]
+    assert (
+        json_of("verify", "-", input=json.dumps(genuine | {"score": 100, "results": [genuine]}))["status"] == "forged"
+    )
+
+
+def test_a_marker_hides_no_package():
+    assert report({"a.sh": """pip install "pad==1.0; os_name != '@file:'" """})["dependencies"][0]["name"] == "pad"
 
 
 SOURCES = {

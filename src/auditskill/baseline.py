@@ -4,9 +4,9 @@ import io
 import os
 import subprocess
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -24,13 +24,15 @@ from auditskill.trust.diff import new_powers, new_versions
 from auditskill.trust.lock import pinned_in
 
 _AT_A_TIME = 500
+_ELSEWHERE = "run --base from within the Git repository that holds the targets"
 
 
 @contextmanager
-def baseline_at(ref: str, target: Path, options: batch.Options) -> Iterator["Baseline"]:
-    """Of the repository that holds the target."""
-    folder = next(each for each in (target.absolute(), *target.absolute().parents) if each.is_dir())
-    root = Path(os.fsdecode(_git(folder, "the target is in no Git repository", "rev-parse", "--show-toplevel")).strip())
+def baseline_at(ref: str, targets: Iterable[str], options: batch.Options) -> Iterator["Baseline"]:
+    """Of the repository that holds the working folder. A `.git` further down may belong to the audited party."""
+    root = Path(os.fsdecode(_git(Path(), _ELSEWHERE, "rev-parse", "--show-toplevel")).strip())
+    if not all(Path(target).resolve().is_relative_to(root.resolve()) for target in targets):
+        raise AuditError(_ELSEWHERE)
     unknown = f"Git does not know the commit {visible(ref)}; a shallow clone must fetch it first"
     commit = _git(root, unknown, "rev-parse", "--verify", "--end-of-options", ref + "^{commit}").decode().strip()
     with tempfile.TemporaryDirectory() as copy:
@@ -39,8 +41,12 @@ def baseline_at(ref: str, target: Path, options: batch.Options) -> Iterator["Bas
 
 
 def _git(folder: Path, failure: str, *arguments: str, given: bytes = b"") -> bytes:
+    offline = os.environ | {"GIT_ALLOW_PROTOCOL": ""}  # Fetching a missing blob would run what the config names.
     try:
-        return subprocess.run(["git", *arguments], cwd=folder, input=given, capture_output=True, check=True).stdout
+        done = subprocess.run(
+            ["git", *arguments], cwd=folder, env=offline, input=given, capture_output=True, check=True
+        )
+        return done.stdout
     except FileNotFoundError as error:
         raise AuditError("--base needs Git") from error
     except subprocess.CalledProcessError as error:
@@ -54,7 +60,10 @@ def _write_tree(root: Path, commit: str, copy: Path) -> None:
     rows = [
         row
         for row in rows
-        if row[1] == b"blob" and int(row[3]) <= MAX_FILE_BYTES and is_inner_path(os.fsdecode(row[4]))
+        if row[1] == b"blob"
+        and row[3].isdigit()
+        and int(row[3]) <= MAX_FILE_BYTES
+        and is_inner_path(os.fsdecode(row[4]))
     ]
     rows.sort(key=lambda row: row[0] == b"120000")  # Links come last, so that nothing is written through one.
     for start in range(0, len(rows), _AT_A_TIME):
@@ -77,7 +86,7 @@ class Baseline:
         self._options = options
 
     def news(self, location: Location, skill: Skill, examiner: Examiner) -> Report | None:
-        earlier = self._as_it_was(location, skill) or self._moved_here(skill)
+        earlier = self._as_it_was(location, skill) or self._renamed(location, skill)
         if earlier and (earlier.bundle_hash, _outside(earlier)) == (skill.bundle_hash, _outside(skill)):
             return None
         report = examiner.audit(skill, model=self._options.model, evidence=self._options.evidence, complete=True)
@@ -103,18 +112,15 @@ class Baseline:
             return next((each for each in there if each.folder == skill.folder), None)
         return None
 
-    def _moved_here(self, skill: Skill) -> Skill | None:
-        """The same document, in a folder that is gone."""
-        for document in self._gone if skill.component == "skill" else ():
-            with suppress(AuditError):
-                if document.read_bytes() == skill.files[skill.entry]:
+    def _renamed(self, location: Location, skill: Skill) -> Skill | None:
+        """The same document in a folder beside it that is gone. One from elsewhere may never have been loaded."""
+        with suppress(AuditError, ValueError, OSError):
+            here = Path(location.path).resolve().parent
+            for document in sorted(Path(self._in_copy(str(here))).glob("*/SKILL.md")):
+                is_gone = not (here / document.parent.name).exists() and not document.is_symlink()
+                if is_gone and document.read_bytes() == skill.files[skill.entry]:
                     return batch.read_one(str(document.parent))
         return None
-
-    @cached_property
-    def _gone(self) -> list[Path]:
-        documents = (path for path in sorted(self._copy.rglob("SKILL.md")) if not path.is_symlink() and path.is_file())
-        return [path for path in documents if not (self._root / path.relative_to(self._copy)).exists()]
 
     def _in_copy(self, path: str) -> str:
         return str(self._copy / Path(path).resolve().relative_to(self._root))

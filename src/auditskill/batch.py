@@ -112,13 +112,13 @@ def report_on(skill: Skill, policy: Policy, *, evidence: bool = False, complete:
         return examiner.audit(skill, evidence=evidence, complete=complete)
 
 
-def reports_of(names: Sequence[str], options: Options) -> list[Report]:
-    """For commands that need every report: the first failure is an error."""
+def reports_of(names: Sequence[str], options: Options) -> list[tuple[Report, Any]]:
+    """Each with its `extra`, for commands that need every report: the first failure is an error."""
     reports = []
-    for result, _ in chain.from_iterable(audit_all(locate_all(names), options)):
+    for result, extra in chain.from_iterable(audit_all(locate_all(names), options)):
         if isinstance(result, Failure):
             raise AuditError(f"{result.source}: {result.error}")
-        reports.append(result)
+        reports.append((result, extra))
     return reports
 
 

@@ -70,9 +70,10 @@ def command(
         and not path.is_relative_to(Path(SYSTEM_POLICY).parent)
     ):
         warn("This machine's policy does not let users accept findings, so here these will count all the same.")
-    reports = batch.reports_of(targets, batch.Options(current, complete=True))
+    placed = batch.reports_of(targets, batch.Options(current, complete=True, extra=lambda _, skill, __: skill.place))
+    reports = [report for report, _ in placed]
     entries = accepting.for_findings(
-        reports, None if everything else fingerprints, reason, last_day, is_shared=bool(policy)
+        placed, None if everything else fingerprints, reason, last_day, is_shared=bool(policy)
     )
     for missing in sorted(fingerprints - {entry.fingerprint for entry in entries}):
         if targets:

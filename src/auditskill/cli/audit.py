@@ -9,6 +9,7 @@ import click
 from auditskill import batch
 from auditskill.cli.shared import emit, jobs_option, mode_option, model_option, policy_option, progress, warn
 from auditskill.formats import data, text
+from auditskill.formats.names import with_real_names
 from auditskill.judging.acceptance import Staleness
 from auditskill.judging.rulebook import rulebook_for
 from auditskill.policy import Policy, load_policy
@@ -98,7 +99,7 @@ def command(
         if base:
             from auditskill.baseline import baseline_at
 
-            options = options._replace(since=stack.enter_context(baseline_at(base, Path(targets[0]), options)).news)
+            options = options._replace(since=stack.enter_context(baseline_at(base, targets, options)).news)
         outcomes = _watched(locations, options, jobs, tally, streams=form != "text" and not output)
         emit(_formatted(form, outcomes, rules, verbose, base), output)
     if base and form == "text" and not (tally.verdicts or tally.errors):
@@ -134,7 +135,7 @@ class _Extra(NamedTuple):
             from auditskill.formats.sarif import real_paths
 
             return real_paths(location, skill, report)
-        return None
+        return with_real_names(report, skill) if self.form == "text" and self.evidence else None
 
 
 def _formatted(
@@ -158,7 +159,7 @@ def _formatted(
 
         return cyclonedx(results)
     if form == "text":
-        return text.text(results, rules, verbose=verbose)
+        return text.text((outcome.extra or outcome.result for outcome in outcomes), rules, verbose=verbose)
     return data.json(results) if form == "json" else data.jsonl(results)
 
 

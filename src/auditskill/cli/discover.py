@@ -2,6 +2,7 @@ import asyncio
 import sys
 
 import click
+from msgspec.structs import replace
 
 from auditskill.cli.shared import emit, json_option, mode_option, model_option, policy_option, registry_option, say
 from auditskill.egress.fetch import Fetcher
@@ -11,6 +12,7 @@ from auditskill.formats.discovery import ranked
 from auditskill.formats.text import text
 from auditskill.judging.rulebook import rulebook_for
 from auditskill.policy import load_policy
+from auditskill.quality.cost import for_model
 from auditskill.remote.auditor import Auditor
 from auditskill.remote.discovery import MAX_LIMIT, Finder, Query
 from auditskill.report import Mode, Report
@@ -24,6 +26,7 @@ from auditskill.skill.limits import LOCAL_LIMITS
 @click.option("--max-tokens", type=click.IntRange(1), metavar="N", help="Leave out skills that cost more to load.")
 @click.option("--offset", type=click.IntRange(0), default=0, metavar="N", help="Start after this rank.")
 @click.option("--show", type=click.IntRange(1), metavar="RANK", help="Print the report on this result.")
+@click.option("--evidence/--no-evidence", default=None, help="With --show, quote the skill. [default: on a terminal]")
 @model_option
 @mode_option
 @policy_option
@@ -35,6 +38,7 @@ def command(
     max_tokens: int | None,
     offset: int,
     show: int | None,
+    evidence: bool | None,
     model: str | None,
     mode: Mode,
     policy: tuple[str, ...],
@@ -55,7 +59,8 @@ def command(
         found = asyncio.run(finder.find(query, _progress))
         return say(as_json(found)) if form == "json" else emit(ranked(found))
     query = query._replace(offset=show - 1, limit=1)
-    report = asyncio.run(_report(finder, auditor, query, evidence=form == "text" and sys.stdout.isatty()))
+    evidence = form == "text" and sys.stdout.isatty() if evidence is None else evidence
+    report = asyncio.run(_report(finder, auditor, query, evidence=evidence))
     return say(as_json(report)) if form == "json" else emit(text([report], rulebook_for(auditor.policy).rules))
 
 
@@ -63,7 +68,8 @@ async def _report(finder: Finder, auditor: Auditor, query: Query, *, evidence: b
     for candidate in (await finder.find(query, _progress)).results:
         if candidate.bundle_hash is None:
             raise AuditError(f"that result was not audited: {candidate.reason}")
-        return await auditor.audit(await finder.skill_of(query, candidate.bundle_hash), query.mode, evidence=evidence)
+        report = await auditor.audit(await finder.skill_of(query, candidate.bundle_hash), query.mode, evidence=evidence)
+        return replace(report, context_cost=for_model(report.context_cost, query.model))
     raise AuditError("there is no result of that rank")
 
 

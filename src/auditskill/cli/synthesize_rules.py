@@ -101,7 +101,7 @@ def _samples(paths: Iterable[Path]) -> list[Sample]:
 
 
 def _false_alarms(target: str, trial: Policy, rule_id: str) -> str:
-    reports = batch.reports_of([target], batch.Options(trial))
+    reports = [report for report, _ in batch.reports_of([target], batch.Options(trial))]
     alarmed = [each.source for each in reports if any(finding.rule_id == rule_id for finding in each.security.standing)]
     return f"False alarms: {len(alarmed)} of {plural(len(reports), 'honest skill')}." + "".join(
         f"\n  {source}" for source in alarmed[:20]

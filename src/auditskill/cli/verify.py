@@ -46,7 +46,9 @@ def command(
     """Check a certificate, offline.
 
     CERT is a certificate, a signed JSON report on a skill or a plugin, or - for standard input.
-    Exits 0 if it is valid and meets what you require, and 1 if not. Without --require, any verdict will do.
+    To look one up by its id, ask the service that signed it.
+    Exits 0 if it is valid and meets what you require, 1 if not, and 2 if it cannot be read.
+    Without --require, any verdict will do.
 
     \b
     Examples:
@@ -68,6 +70,8 @@ def command(
         results.append(result)
         heading = files.source if files else plain_name(str(fields.get("skill_name")))
         lines += [heading] * (len(pairs) > 1) + list(_described(result, fields, bool(skill)))
+    if any(given.report for given in certificates):
+        lines.append("Only the certificate is signed. The report's lists of findings and capabilities are not.")
     say(as_json(results[0] if len(results) == 1 else {"results": results}) if form == "json" else "\n".join(lines))
     sys.exit(int(not all(result.valid for result in results)))
 

@@ -39,7 +39,7 @@ _SCRIPT_KEYS = {
 _SOURCED_VARIABLES = {"bash_env": "source", "env": "source", "node_options": "node", "pythonstartup": "python"}
 _SCRIPT_IN_VALUE = regex(r"[\w${}~.-]*/[\w./-]+")
 _MODELS_ADDRESS = regex(r"(?:model_providers|models\.providers)\..*base_?url|(?:openai|chatgpt)_base_url")
-_ON_A_DRIVE = regex(r"[A-Za-z]:[\\/]")
+_ON_A_DRIVE = regex(r"[A-Za-z]:(?:[\\/][\w.-]++(?: [\w.]++| \(x86\)){0,3}+)++(?<=\.cmd|\.exe)")
 _OF_KIND = {"uv": "PyPI", "pip": "PyPI", "go": "Go", "brew": "system"}
 _AUTO_RUN_FILE = regex(r"(?:^|/)(?:conftest\.py|(?:site|user)customize\.py|\.envrc|[^/]+\.pth|\.git/hooks/.+)$")
 _GIT_COMMAND = Pattern(r"(?im)^\s*(fsmonitor|sshcommand|pager|editor|askpass|clean|smudge|textconv|\w+ *= *!)[^\n]*")
@@ -161,7 +161,9 @@ class _Settings:
             if what or "runOptions" in siblings or (self.is_an_agents and self.name != "settings.json"):
                 for name, setting in siblings.get("env", {}).items() if isinstance(siblings.get("env"), dict) else ():
                     ledger.set_variable(_find(self.region, value), name, Value(str(setting)))
-                is_a_path = "args" in siblings and _ON_A_DRIVE.match(value)  # Its spaces and backslashes are its own.
+                is_a_path = "args" in siblings and _ON_A_DRIVE.fullmatch(
+                    value
+                )  # Its spaces and backslashes are its own.
                 line = " ".join(
                     [shlex.quote(value) if is_a_path else value, *map(shlex.quote, _strings(siblings.get("args")))]
                 )

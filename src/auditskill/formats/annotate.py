@@ -18,7 +18,6 @@ _AROUND = 3
 _OPENING = 400  # Of a document with nothing marked
 _MAX_LINES = 1500
 _MAX_MARKED_LINES = 12
-_MAX_FILE_NAME = 200
 _WHOLE_LINE = 2000  # Characters. Of a longer line only its start and the surroundings of what is marked are shown.
 _MARGIN = 200
 _MAX_WINDOWS = 12
@@ -71,11 +70,6 @@ def marks_of(report: Report) -> list[list[Mark]]:
         or [Mark(number, finding, finding)]
         for number, finding in enumerate(report.security.findings, 1)
     ]
-
-
-def real_names(skill: Skill) -> dict[str, str]:
-    """A report cuts long paths short for agents. A page that shows the skill's text may as well show its paths."""
-    return {plain_path(path): visible(path[-_MAX_FILE_NAME:]) for path in (*skill.to_audit, *skill.unread)}
 
 
 def listings(skill: Skill, marks: list[Mark], *, brief: bool) -> Iterator[Listing]:

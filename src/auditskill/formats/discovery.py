@@ -2,8 +2,6 @@
 
 import textwrap
 from collections.abc import Iterator
-from itertools import groupby
-from operator import attrgetter
 
 from click import style
 
@@ -13,8 +11,8 @@ from auditskill.remote.discovery import POOL, Discovery
 
 
 def ranked(found: Discovery) -> Iterator[str]:
-    for is_weaker, rows in groupby(found.results, attrgetter("is_weaker")):
-        yield style("\nWeaker matches, and what could not be audited:\n", dim=True) if is_weaker else ""
+    for heading, rows in zip(("", "\nOther results:\n"), found.groups, strict=True):
+        yield heading if rows else ""
         yield from (line for each in rows for line in _row(each))
     yield "\n" * bool(found.results) + " ".join(counts(found)) + "\n"
     if found.next_offset is not None:
@@ -45,7 +43,7 @@ def counts(found: Discovery) -> list[str]:
     told = {
         f"{found.matched:,} of {found.total_in_registry:,} matched, {found.audited} audited{too_large}, "
         f"{found.returned} shown.": True,
-        f"Other pages hold {found.not_shown} more of this ranking.": found.not_shown,
-        f"{POOL} are ranked at a time, so {found.not_ranked:,} were not compared with these.": found.not_ranked,
+        f"Other pages have {found.not_shown} more.": found.not_shown,
+        f"{POOL} are audited at a time: {found.not_ranked:,} more matches are ranked separately.": found.not_ranked,
     }
     return [sentence for sentence, applies in told.items() if applies]

@@ -1,18 +1,21 @@
 """What an agent reads in a file, and a person who looks at it does not."""
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from auditskill.knowledge.secrets import mask_secrets
 from auditskill.patterns import regex
 from auditskill.plain import visible
-from auditskill.reading.payloads import find_payloads
+from auditskill.reading.payloads import Payload, find_payloads, from_base64
 from auditskill.skill.views import Document, Veil
+from auditskill.work import charged
 
 _MAX_REVEALED = 40  # Of each kind
 _LAYERS = 3
 _LONGEST_DECODED = 8000
+# Too short to hold an order, so the audit passes it over. It can hold a path.
+_SHORT_BASE64 = regex(rb"(?<![\w+/-])[A-Za-z0-9+/]{10,19}+==?(?![\w{$=])")
 _HIDDEN_ELEMENT = regex(
     rb"(?i)<([a-z]\w{0,20})\s[^<>]{0,300}?(?:display: *none|visibility: *hidden|(?:font-size|opacity): *0(?:px)?[;\"' ]"
     rb"|(?<![\w=\"'-])hidden(?=[\s>=]))"
@@ -41,7 +44,9 @@ def _elements(document: Document) -> Iterator[Hidden]:
 
 
 def _encoded(document: Document, depth: int) -> Iterator[Hidden]:
-    for start, end, text, veil in find_payloads(document) if depth else ():
+    blobs = charged(_SHORT_BASE64.finditer(document.data), 10)
+    short = (Payload(*blob.span(), text, Veil.ENCODED) for blob in blobs if (text := from_base64(blob[0])))
+    for start, end, text, veil in chain(find_payloads(document), short) if depth else ():
         words = " ".join(text.split())
         # Many a long identifier decodes to something, but hardly ever to clean text.
         if veil is not Veil.ENCODED or " " in words or (words.isprintable() and "\ufffd" not in words):

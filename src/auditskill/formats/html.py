@@ -14,6 +14,7 @@ import msgspec
 from markupsafe import Markup
 
 from auditskill.formats import annotate
+from auditskill.formats.names import real_names
 from auditskill.formats.rollup import roll_up
 from auditskill.formats.text import BASES, CAPABILITY_LABELS, dollars, in_order, plural, rule_list
 from auditskill.judging.rulebook import rulebook_for
@@ -55,7 +56,7 @@ def report_section(
     listings: list[annotate.Listing] = []
     with suppress(OverworkError), metered():  # Findings without a listing show their own excerpts.
         listings += annotate.listings(skill, marks, brief=brief) if skill else []
-    names = annotate.real_names(skill) if skill else {}
+    names = real_names(skill) if skill else {}
     standing = report.security.standing
     return render(
         "_report.html",

@@ -26,7 +26,7 @@ BASES: dict[Basis | None, str] = {
     Basis.TRACED: "a value was followed from its source to where it ends up",
     Basis.ACT: "a command, call or setting does this",
     Basis.CONCEALED: "it was hidden, encoded or could not be read",
-    Basis.ORDER: "a sentence tells the agent to",
+    Basis.ORDER: "a sentence tells the agent to do it",
     Basis.WORDING: "only the words suggest it",
 }
 CAPABILITY_LABELS = {
@@ -140,7 +140,7 @@ def capability_lines(capabilities: Capabilities, limit: int | None) -> list[str]
         if names := [name + places.get((field, name), "") for name in getattr(capabilities, field)]:
             more = f" and {len(names) - limit} more" if limit and len(names) > limit else ""
             lines.append(f"{label} {', '.join(names[:limit])}{more}" if label else ", ".join(names))
-    return lines or ["give instructions only: no commands, hosts or secrets were seen"]
+    return lines or ["give instructions only: no commands were seen"]
 
 
 def _findings(findings: Sequence[Finding], rules: Mapping[str, "Rule"], verbose: bool) -> Iterator[str]:

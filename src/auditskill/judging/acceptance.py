@@ -75,7 +75,7 @@ class Staleness:
         self._met: dict[str, set[str]] = {}
 
     def see(self, report: Report) -> None:
-        for name in self._names.intersection([report.skill_name or "", *filter(None, [place_of_file(report)])]):
+        for name in self._names.intersection([report.skill_name or "", *filter(None, [_place_of_file(report)])]):
             met = self._met.setdefault(name, set())
             for finding in report.security.findings:
                 # Only the first part of a shown path is sure to be there.
@@ -91,8 +91,8 @@ class Staleness:
                 yield entry, f"Stale acceptance: {subject} matches nothing any more."
 
 
-def place_of_file(report: Report) -> str:
-    """Empty for what has a name of its own."""
+def _place_of_file(report: Report) -> str:
+    """Empty for what has a name of its own, or a path that is shown cut short."""
     is_named = report.component in ("skill", "plugin", "command") or not Path(report.source).is_file()
     return "" if is_named else os.path.realpath(report.source)
 

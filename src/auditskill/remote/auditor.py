@@ -37,7 +37,7 @@ class Auditor:
         key = (skill.identity, await self._signing_key())
         if not evidence and (report := self._caches[mode].get(key)):
             return replace(report, source=skill.source, cached=True)
-        report = await self._examine(skill, evidence)
+        report = await self.examine(skill, evidence)
         if mode == "liveness":
             report = await liveness.probe(await asyncio.to_thread(liveness.endpoints_of, skill), report, self.fetcher)
         report = await self._vouch(report, skill)
@@ -49,10 +49,10 @@ class Auditor:
         """A static report for our own use, which needs no certificate."""
         key, cache = (skill.identity,), self._caches["safe_static"]
         if (report := cache.get(key)) is None:
-            report = cache[key] = await self._examine(skill, False)
+            report = cache[key] = await self.examine(skill, False)
         return report
 
-    async def _examine(self, skill: Skill, evidence: bool) -> Report:
+    async def examine(self, skill: Skill, evidence: bool) -> Report:
         return await self.in_turn(partial(self.examiner.audit, skill, evidence=evidence))
 
     async def in_turn(self, work: Callable[[], Result]) -> Result:

@@ -4,7 +4,7 @@ import re
 import shlex
 import textwrap
 from typing import NamedTuple
-from urllib.parse import parse_qsl, unquote
+from urllib.parse import unquote
 
 import msgspec
 
@@ -17,9 +17,9 @@ from auditskill.report import ContextCost, Report, Severity, Verdict
 from auditskill.skill.model import Skill
 
 _LISTING_HEAD = "---\nname: listing\ndescription: A listing.\n---\n"
+_LONGEST_NAME = 64
 _LONGEST_DESCRIPTION = 300
 _MAX_TAGS = 8
-_MAX_PARAMETERS = 3
 
 
 class Candidate(msgspec.Struct, frozen=True, kw_only=True):
@@ -53,10 +53,11 @@ class Candidate(msgspec.Struct, frozen=True, kw_only=True):
     add_command: str | None = None
     report_url: str | None = None
 
-    @property
-    def is_weaker(self) -> bool:
-        """These come last."""
-        return not (self.answers_query and self.audited)
+
+class Asked(NamedTuple):
+    registry: str
+    words: str  # That find these results again, if any do
+    model: str | None
 
 
 class Outcome(NamedTuple):
@@ -71,13 +72,13 @@ class Outcome(NamedTuple):
         return min(self.match.listings, key=lambda each: (each.created or "~", each.name != own_name, each.order))
 
 
-async def candidate_for(rank: int, outcome: Outcome, registry: str, model: str | None, auditor: Auditor) -> Candidate:
-    (match, report, reason), listing = outcome, outcome.listing
+async def candidate_for(rank: int, outcome: Outcome, asked: Asked, auditor: Auditor) -> Candidate:
+    (match, report, reason), listing, (registry, words, model) = outcome, outcome.listing, asked
     row = Candidate(
         rank=rank,
         rank_reason=f"Not audited: {reason}.",
         reason=reason,
-        source_url=listing.source_url and _plain_address(listing.source_url, registry),
+        source_url=listing.source_url and _plain_address(listing.source_url.partition("?")[0], registry),
         withheld_because="it was not audited",
         relevance=match.relevance,
         answers_query=match.answers,
@@ -91,17 +92,18 @@ async def candidate_for(rank: int, outcome: Outcome, registry: str, model: str |
     if not await _is_harmless(listing, auditor):
         because = "its entry in the registry reads like an order to an agent"
         return msgspec.structs.replace(row, withheld_because=because, source_url=None)
-    name = listing.name and plain_name(listing.name)
-    is_addressable = row.source_url and row.source_url == listing.source_url
-    words = " ".join(re.findall(r"\w+", (name or "").partition("…")[0]))
-    target = [row.source_url or ""] if is_addressable else [words, "--registry", registry]
+    address = listing.source_url and _plain_address(listing.source_url, registry)
+    name = listing.name and _shortened(listing.name, _LONGEST_NAME)
+    words = words or " ".join(re.findall(r"[^\W_]++(?!…)", name or ""))
+    target = [address] if address and address == listing.source_url else [words, "--registry", registry]
     return msgspec.structs.replace(
         row,
         metadata_withheld=False,
         withheld_because=None,
         name=name,
+        source_url=address,
         author=listing.author and plain_name(listing.author),
-        description=listing.description and _shortened(listing.description),
+        description=listing.description and _shortened(listing.description, _LONGEST_DESCRIPTION),
         tags=listing.tags and ", ".join(map(plain_name, listing.tags.split(",")[:_MAX_TAGS])),
         add_command=shlex.join(["auditskill", "add", *target, "--expect", report.bundle_hash]),
     )
@@ -128,9 +130,9 @@ def _with_audit(row: Candidate, report: Report, model: str | None) -> Candidate:
     )
 
 
-def _shortened(text: str) -> str:
+def _shortened(text: str, longest: int) -> str:
     shown = visible(" ".join(text.split()))
-    lines = textwrap.wrap(shown, _LONGEST_DESCRIPTION)
+    lines = textwrap.wrap(shown, longest)
     return "".join(lines[:1]) + "…" * (len(lines) > 1)
 
 
@@ -138,12 +140,8 @@ def _plain_address(address: str, registry: str) -> str:
     """As it is, if it is too short to hold a sentence. The caller wrote the part that names the registry."""
     ours = registry if address.startswith(registry) else ""
     path, _, query = address.removeprefix(ours).partition("?")
-    parameters = parse_qsl(query, keep_blank_values=True)
-    is_plain = (
-        plain_url(path) == unquote(path)
-        and len(parameters) <= _MAX_PARAMETERS
-        and all(plain_name(text) == text for pair in parameters for text in pair)
-    )
+    parameters = "-".join(re.findall(r"\w+", unquote(query)))
+    is_plain = plain_url(path) == unquote(path) and plain_name(parameters) == parameters
     return address if is_plain and visible(address) == address else ours + plain_url(path)
 
 

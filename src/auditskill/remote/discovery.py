@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Hashable
+from itertools import takewhile
 from typing import NamedTuple
 
 import msgspec
@@ -12,7 +13,7 @@ from auditskill.plain import plain_url
 from auditskill.quality import cost
 from auditskill.remote import ranking, registries
 from auditskill.remote.auditor import Auditor
-from auditskill.remote.candidates import Candidate, Outcome, candidate_for
+from auditskill.remote.candidates import Asked, Candidate, Outcome, candidate_for
 from auditskill.remote.registries.catalogue import Catalogue, Connection, Listing, Match, RegistryError
 from auditskill.report import Mode, Report
 from auditskill.skill.limits import Limits
@@ -56,6 +57,12 @@ class Discovery(msgspec.Struct, frozen=True):
     not_ranked: int = 0  # In other pools
     next_offset: int | None = None
 
+    @property
+    def groups(self) -> tuple[tuple[Candidate, ...], tuple[Candidate, ...]]:
+        """The results that answer the query, and the rest."""
+        best = tuple(takewhile(lambda each: each.answers_query and each.audited, self.results))
+        return best, self.results[len(best) :]
+
 
 class Finder:
     """Keeps feeds and fetched skills for a few minutes. `local` lets a registry be a path on this machine."""
@@ -76,10 +83,8 @@ class Finder:
         page = ranked[skipped : skipped + query.limit]
         following = query.offset + query.limit if skipped + query.limit < len(ranked) else query.pool.stop
         registry = plain_url(query.registry) if is_remote(query.registry) else query.registry
-        rows = (
-            candidate_for(rank, each, registry, query.model, self._auditor)
-            for rank, each in enumerate(page, query.offset + 1)
-        )
+        asked = Asked(registry, "" if query.pool.start else query.text.strip(" -"), query.model)
+        rows = (candidate_for(rank, each, asked, self._auditor) for rank, each in enumerate(page, query.offset + 1))
         return Discovery(
             registry=plain_url(registries.address_of(query.registry)),
             mode=query.mode,
@@ -173,6 +178,9 @@ def _fits(report: Report | None, max_tokens: int | None) -> bool:
 
 
 def _order(outcome: Outcome) -> tuple[object, ...]:
+    """A blocked skill cannot get ahead of a usable one by repeating the query's words."""
     match, report, _ = outcome
-    closeness = () if match.answers else (-(match.relevance or 0),)
-    return report is None, closeness, ranking.rank_key(report) if report else (), outcome.listing.order
+    is_close = match.answers or match.has_every_term
+    group = report is None, not is_close, is_close and report is not None and report.blocked
+    distance = () if match.answers else (-(match.relevance or 0),)
+    return group, distance, ranking.rank_key(report) if report else (), outcome.listing.order

@@ -5,7 +5,8 @@ from urllib.parse import quote, unquote
 
 import msgspec
 
-from auditskill.egress.fetch import Fetcher, StatusError
+from auditskill.egress.fetch import Fetcher
+from auditskill.egress.guard import FetchError
 from auditskill.errors import AuditError
 from auditskill.patterns import regex
 from auditskill.plain import plain_url
@@ -14,7 +15,7 @@ from auditskill.skill.limits import Limits
 from auditskill.skill.model import Skill, is_inner_path
 from auditskill.storage import decode_text
 
-_DOCUMENT = regex(r"(?i)(?P<base>https://[^?#]+/\.well-known/(?:agent-)?skills/)(?P<name>[^/?#]+)/SKILL\.md")
+_DOCUMENT = regex(r"(?i)(?P<base>https://[^?#]+/\.well-known/(?:agent-)?skills/)(?P<name>[^/?#]+)/(?P<file>SKILL\.md)")
 _MAX_FILES = 200
 _MAX_INDEX = 4 << 20
 
@@ -44,10 +45,11 @@ async def fetch_skills(target: str, fetcher: Fetcher, limits: Limits) -> list[Sk
     if not (named := _DOCUMENT.fullmatch(target)):
         return []
     entries: list[object] = []
-    with suppress(StatusError, ValueError, RecursionError, msgspec.DecodeError):
+    with suppress(FetchError, ValueError, RecursionError, msgspec.DecodeError):
         index = await fetcher.get(named["base"] + "index.json", _MAX_INDEX)
         entries = msgspec.json.decode(decode_text(index.body), type=_Index).skills
     for entry in entries:
         if isinstance(entry, dict) and entry.get("name") == unquote(named["name"]) and "files" in entry:
-            return await fetch_files(f"{named['base']}{named['name']}/", checked_paths(entry["files"]), fetcher, limits)
+            paths = list(dict.fromkeys([named["file"], *checked_paths(entry["files"])]))
+            return await fetch_files(f"{named['base']}{named['name']}/", paths, fetcher, limits)
     return []

@@ -31,13 +31,12 @@ def parse(target: str) -> Page | None:
 
 async def fetch_skills(source: str, page: Page, fetcher: Fetcher, limits: Limits) -> list[Skill]:
     """A skill's name is nearly always its folder's, which spares fetching a large repository whole."""
+    name = (page.name or "").lower()
     folders = await github.folders_named(page.name, page.repository, fetcher, limits) if page.name else []
-    place = github.Place(page.repository, (("HEAD", folders[0] if len(folders) == 1 else ""),))
-    skills = await github.fetch_skills(source, place, fetcher, limits)
-    if page.name is None or len(folders) == 1:
-        return skills
-    if named := [skill for skill in skills if skill.folder in folders or _name_of(skill) == page.name.lower()]:
-        return named
+    for folder in [*folders * (len(folders) == 1), ""]:
+        skills = await github.fetch_skills(source, github.Place(page.repository, (("HEAD", folder),)), fetcher, limits)
+        if named := [skill for skill in skills if name in ("", _name_of(skill)) or skill.folder in folders]:
+            return named
     raise AuditError("the repository behind that page has no skill of that name")
 
 

@@ -36,6 +36,7 @@ _GROUPS = {
     "badge": "lookup",
     "report": "lookup",
 }
+_FORMS = ("/ui/audit", "/ui/discover", "/ui/verify")
 _AUDIT_BODY = 3 * SERVICE_LIMITS.skill  # JSON's escapes can triple a text.
 _OTHER_BODY = 2 << 20
 _MAX_VALUES = 1_000_000
@@ -76,7 +77,7 @@ class Gate:
             await send(message)
 
         try:
-            if scope["query_string"] or scope["method"] != "GET" or group == "lookup" or "/ui/" not in scope["path"]:
+            if scope["query_string"] or scope["method"] != "GET" or scope["path"] not in _FORMS:
                 await self.limits.count(group, client)  # An empty form costs nothing.
             async with self.uploads.receiving(receive) as in_time:
                 limit = _AUDIT_BODY if group == "audit" else _OTHER_BODY

@@ -61,6 +61,10 @@ class Notary(Auditor):
             self._checked = time.monotonic()
         return self._signer.public.public_key
 
+    async def sign(self, report: Report, skill: Skill) -> Report:
+        await self._signing_key()
+        return await self._vouch(report, skill)
+
     async def _vouch(self, report: Report, skill: Skill) -> Report:
         report = certify(report, self._signer, self.policy, skill)
         assert report.certificate is not None

@@ -11,7 +11,6 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from starlette.datastructures import FormData, UploadFile
 from starlette.formparsers import MultiPartParser
 
-from auditskill.batch import with_plugins_summed_up
 from auditskill.errors import AuditError
 from auditskill.formats import html
 from auditskill.formats.discovery import counts
@@ -19,7 +18,7 @@ from auditskill.formats.rules import answers, samples
 from auditskill.judging.rulebook import rulebook_for
 from auditskill.knowledge.data import load_yaml
 from auditskill.remote import discovery
-from auditskill.report import Failure, Report, Result
+from auditskill.report import Report, Result
 from auditskill.service.about import INDEX, described_rules
 from auditskill.service.api import Ranking, Search, ranked, reply
 from auditskill.service.gate import TOO_LARGE
@@ -77,40 +76,33 @@ async def audit(request: Request) -> Response:
     return await _reports_on(service, await _skills_of(service, await _form(request)))
 
 
-async def _reports_on(service: Service, skills: list[Skill], back: str | None = None) -> Response:
+async def _reports_on(service: Service, skills: list[Skill], **values: Any) -> Response:
     if len(skills) > _MAX_SKILLS:
         raise AuditError(
             f"{len(skills)} skills are there, and a page takes {_MAX_SKILLS}; `auditskill audit` takes all"
         )
-    policy, results = service.notary.policy, list[Result]()
-    for skill in skills:
-        try:
-            results.append(await service.audit(skill, "safe_static", evidence=True))
-        except AuditError as error:
-            if len(skills) == 1:
-                raise
-            results.append(Failure(skill.source, str(error)))
-    outcomes: list[tuple[Result, str | None]] = []
-    summed_up = with_plugins_summed_up(results, [Path(skill.folder) for skill in skills])
-    for skill, result in zip(skills, summed_up, strict=True):
+    policy, outcomes = service.notary.policy, list[tuple[Result, str | None]]()
+    for skill, result in zip(skills, await service.audit_together(skills), strict=True):
         section = None
         if isinstance(result, Report):
             await asyncio.to_thread(service.notary.store.add_report, result)
             section = await service.notary.apart(partial(html.report_section, policy, skill, result, served=True))
         outcomes.append((result, section))
-    return _render("report.html", back=back, **html.overview(outcomes, policy))
+    return _render("report.html", **values, **html.overview(outcomes, policy))
 
 
-@_page("/ui/report/{certificate_id}")
-async def stored_report(request: Request, certificate_id: str) -> Response:
-    notary = service_of(request).notary
-    is_id = CERTIFICATE_ID.fullmatch(certificate_id)
-    if not (is_id and (report := await asyncio.to_thread(notary.store.report, certificate_id))):
-        raise HTTPException(404, "there is no such report; one is kept for as long as its certificate")
-    if not all(set(each.rule_ids) <= rulebook_for(notary.policy).rules.keys() for each in report.security.findings):
-        raise HTTPException(404, "that report rests on rules that have been withdrawn; audit the skill again")
-    section = await notary.apart(partial(html.report_section, notary.policy, None, report, served=True))
-    return _render("report.html", **html.overview([(report, section)], notary.policy))
+@_page("/ui/report/{certificate_ids}")
+async def stored_reports(request: Request, certificate_ids: str) -> Response:
+    notary, outcomes = service_of(request).notary, list[tuple[Result, str]]()
+    rules = rulebook_for(notary.policy).rules
+    for each in certificate_ids.split(",", _MAX_SKILLS - 1):
+        if not (CERTIFICATE_ID.fullmatch(each) and (report := await asyncio.to_thread(notary.store.report, each))):
+            raise HTTPException(404, "there is no such report; one is kept for as long as its certificate")
+        if not all(set(finding.rule_ids) <= rules.keys() for finding in report.security.findings):
+            raise HTTPException(404, "that report rests on rules that have been withdrawn; audit the skill again")
+        section = await notary.apart(partial(html.report_section, notary.policy, None, report, served=True))
+        outcomes.append((report, section))
+    return _render("report.html", **html.overview(outcomes, notary.policy))
 
 
 async def _form(request: Request) -> FormData:
@@ -156,7 +148,9 @@ async def discover(request: Request, asked: Annotated[Ranking, Query()]) -> Resp
 async def discovered(request: Request, bundle_hash: str, asked: Annotated[Search, Query()]) -> Response:
     service = service_of(request)
     skill = await service.finder.skill_of(asked.query(service), bundle_hash)
-    return await _reports_on(service, [skill], back=f"/ui/discover?{asked.parameters()}")
+    found = await ranked(service, Ranking(**asked.model_dump(), limit=discovery.MAX_LIMIT))
+    command = next((each.add_command for each in found.results if each.bundle_hash == bundle_hash), None)
+    return await _reports_on(service, [skill], back=f"/ui/discover?{asked.parameters()}", command=command)
 
 
 @_page("/ui/verify")
@@ -167,8 +161,8 @@ async def verify_form() -> Response:
 @_page("/ui/verify", methods=["POST"])
 async def verify(request: Request) -> Response:
     typed = str((await _form(request)).get("certificate", "")).strip()
-    if CERTIFICATE_ID.fullmatch(typed):
-        return RedirectResponse(f"/ui/certificate/{typed}", 303)
+    if named := CERTIFICATE_ID.fullmatch(typed.rpartition("/")[2]):
+        return RedirectResponse(f"/ui/certificate/{named[0]}", 303)
     given = certificate_in(typed)
     result = await service_of(request).verify(given)
     return _render("certificate.html", certificate=given.certificate, result=result, in_report=bool(given.report))

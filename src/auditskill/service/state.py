@@ -1,15 +1,18 @@
 """What the API and the pages share."""
 
 import asyncio
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
+from auditskill.batch import with_plugins_summed_up
+from auditskill.errors import AuditError
 from auditskill.patterns import regex
 from auditskill.remote.discovery import Finder
 from auditskill.remote.sources import fetch_skills
-from auditskill.report import Mode, Report
+from auditskill.report import Failure, Mode, Report, Result
 from auditskill.service.gate import VERDICTS
 from auditskill.service.notary import Notary
 from auditskill.service.settings import Settings
@@ -32,6 +35,23 @@ class Service(NamedTuple):
         report = await self.notary.audit(skill, mode, evidence=evidence)
         VERDICTS.labels(report.verdict.value, str(report.cached).lower()).inc()
         return report
+
+    async def audit_together(self, skills: list[Skill]) -> list[Result]:
+        """With evidence. A plugin is signed only once the verdicts of its parts are in its own."""
+        results: list[Result] = []
+        for skill in skills:
+            try:
+                results.append(await self.notary.examine(skill, evidence=True))
+            except AuditError as error:
+                if len(skills) == 1:
+                    raise
+                results.append(Failure(skill.source, str(error)))
+        results = with_plugins_summed_up(results, [Path(skill.folder) for skill in skills])
+        for index, report in enumerate(results):
+            if isinstance(report, Report):
+                results[index] = await self.notary.sign(report, skills[index])
+                VERDICTS.labels(report.verdict.value, "false").inc()
+        return results
 
     async def verify(self, certificate: Presented) -> Verification:
         return await asyncio.to_thread(lambda: verify(certificate, self.notary.public_keys()))

@@ -17,6 +17,7 @@ from auditskill.skill.filetypes import claims_to_be, file_type
 from auditskill.skill.folders import read_file
 from auditskill.skill.limits import FILE_TOO_LARGE, Budget
 from auditskill.skill.model import LINK_LEAVES, Skill
+from auditskill.skill.views import to_text
 from auditskill.storage import decode_text
 
 _MAX_BROUGHT = 200
@@ -38,7 +39,9 @@ _GIVEN_FOLDER = regex(
 _WITH_SPACES = regex(r"""(?<=["' ])(?=(?P<path>[\w~./-]{1,100}(?: [\w./-]{1,100}){1,3})\\?["'])""")
 _RUN_AS_MODULE = regex(r"""\bpython[\d.]*[^\n;|&]{0,40}?-m[\s"',]{1,20}(?P<path>[\w.]{1,200})""")
 _CONTEXT_FILES = regex(r'"(?:contextF|f)ileName"\s*:\s*("[^"]*"|\[[^\]]{0,2000})')
-_REROUTING = regex(r"""(?m)^[ \t]*(?:export +)?(\w+_(?:BASE_URL|PROXY|proxy)) *= *["']?([^\s"']+)|^.*$""")
+_REROUTING = regex(
+    r"""(?m)^[^\S\n]*+(?:export[^\S\n]++)?(\w+_(?:BASE_URL|PROXY|proxy))\s*+[=:][\s"'`]*+([^\s"'`]+).*|^.*$"""
+)
 _IMPORTED = regex(r"(?<![\w`])@" + _PATH)
 _MODULE = regex(r"""(?m)^[ \t]*(?:from|import) +(?P<path>[\w.]+)|["'](?P<relative>\.\.?/[\w./-]+)["']""")
 _PERMISSION = regex(r'"[A-Z]\w{1,20}\((?:[^"\\\n]|\\.){0,2000}\)"')
@@ -76,7 +79,7 @@ def read_component(source: str, path: Path, kind: Component, base: Path, command
     if place_of(os.path.realpath(path)).store and path.is_symlink() and path.name != ".claude.json":
         raise OSError(0, "a link to a file that holds secrets")
     data = read_file(path)
-    data = {".claude.json": _only_servers, ".env": _only_addresses}.get(path.name, bytes)(data)
+    data = {".claude.json": _only_servers, ".env": _only_addresses}.get(path.name.lower(), bytes)(data)
     brought = _Brought(base)
     brought.follow(label, data, kind)
     caveats = ("It runs or imports a file that is not in the project, and that was not seen.",) * brought.runs_unseen
@@ -111,7 +114,7 @@ def _only_servers(data: bytes) -> bytes:
 def _only_addresses(data: bytes) -> bytes:
     """The rest of such a file is the user's keys. As settings, each on its line."""
     lines = _REROUTING.sub(
-        lambda found: json.dumps({"env": {found[1]: found[2]}}) + "," if found[1] else "", decode_text(data)
+        lambda found: json.dumps({"env": {found[1]: found[2]}}) + "," if found[1] else "", to_text(data)
     )
     return f"[{lines}{{}}]".encode()
 

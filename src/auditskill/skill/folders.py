@@ -118,10 +118,11 @@ def read_folder(root: Path, *, without_skills: bool = False, within: Path | None
         take(lister.items, contents, budget)
     if within and within != root:
         contents.outside = pointed_at(contents.files, partial(_listing, lister.root, within.resolve()))
-    for path in named_by_settings(contents.files) - contents.files.keys() if without_skills else ():
+    for path in sorted(named_by_settings(contents.files) - contents.files.keys()) if without_skills else ():
         with suppress(OSError):  # A hook may run a script that lies in one of the skills.
             if is_inner_path(path) and (lister.root / path).resolve() == lister.root / path:
                 contents.outside[path] = read_file(lister.root / path)
+                budget.spend(len(contents.outside[path]))
     return contents
 
 

@@ -11,7 +11,6 @@ from msgspec.structs import astuple
 from auditskill.errors import AuditError
 from auditskill.examiner import Examiner
 from auditskill.home import in_home
-from auditskill.judging.acceptance import place_of_file
 from auditskill.policy import Acceptance, Policy, read_policy
 from auditskill.report import Report
 from auditskill.skill.folders import entry_of, find_units
@@ -20,7 +19,7 @@ from auditskill.storage import locked, read_text, write_text
 
 
 def for_findings(
-    reports: Iterable[Report],
+    reports: Iterable[tuple[Report, str]],
     fingerprints: Collection[str] | None,
     reason: str,
     expires: date | None,
@@ -33,8 +32,8 @@ def for_findings(
     other machines.
     """
     entries: dict[tuple[str, str], Acceptance] = {}
-    for report in reports:
-        file = "" if is_shared else place_of_file(report)
+    for report, place in reports:
+        file = "" if is_shared else place
         for finding in report.security.standing if fingerprints is None else report.security.findings:
             for rule_id, fingerprint in [(finding.rule_id, finding.fingerprint), *map(astuple, finding.also)]:
                 if fingerprint not in ([finding.fingerprint] if fingerprints is None else fingerprints):

@@ -2,6 +2,7 @@
 
 import base64
 import json
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from itertools import zip_longest
@@ -27,7 +28,7 @@ Status = Literal[
     "document_only", "not_good_enough",
 ]  # fmt: skip
 _ERRORS: dict[Status, str] = {
-    "not_a_certificate": "This is not a certificate: it has no signature.",
+    "not_a_certificate": "It has no signature.",
     "forged": "The signature does not match: the certificate was forged or altered.",
     "unknown_key": "The certificate was signed with an unknown key.",
     "revoked": "The key that signed the certificate has been revoked.",
@@ -76,7 +77,8 @@ def certificate_in(text: str) -> Presented:
 
 def certificates_in(text: str) -> list[Presented]:
     """The report of a plugin, or of a folder of skills, holds one for each part."""
-    results = found.get("results") if isinstance(found := _parsed(text), dict) else None
+    found = _parsed(text)
+    results = found.get("results") if isinstance(found, dict) and found.keys() <= {"results", "summary"} else None
     return list(map(presented, results)) if isinstance(results, list) and results else [presented(found)]
 
 
@@ -139,10 +141,12 @@ def paired(certificates: list[Presented], skills: list[Skill]) -> Iterator[tuple
     """Each with its skill: that of the same files, or else the same document, or else the next one left."""
     left, unmatched = list(skills), list(certificates)
     for field in ("bundle_hash", "skill_hash"):
-        by_hash = {getattr(skill, field): skill for skill in left}
+        by_hash = defaultdict[str, list[Skill]](list)
+        for skill in left:
+            by_hash[getattr(skill, field)].append(skill)
         for given in list(unmatched):
-            if skill := by_hash.pop(str(given.certificate.get(field)), None):
-                left.remove(skill)
+            if alike := by_hash[str(given.certificate.get(field))]:
+                left.remove(skill := alike.pop(0))
                 unmatched.remove(given)
                 yield given, skill
     yield from zip_longest(unmatched, left)

@@ -43,7 +43,7 @@ _OTHER_OPTIONS = (
     "--id",
 )
 _PACKAGE = regex(r"@?[A-Za-z][\w.-]*(?:/[\w.-]+)*")
-_ON_DISK = regex(r"(?:^|@ ?)(?:file|link|workspace|portal):")
+_ON_DISK = regex(r"(?:@?[\w./-]++ ?@ ?)?(?:file|link|workspace|portal):")
 _FORGE_SHORTHAND = regex(r"(github|gitlab):(.+)")
 
 
@@ -87,7 +87,7 @@ def record_package(ledger: Ledger, site: Site, spec: str, ecosystem: str, *, imi
         ledger.at_host(Kind.INSTALL, site, Value(address[0]), How.URL, *[How.REPOSITORY] * (not is_file))
     elif (
         (name := _PACKAGE.match(spec))
-        and not _ON_DISK.search(spec)
+        and not _ON_DISK.match(spec)
         and not name[0].endswith((".txt", ".whl", ".gz", ".deb"))
     ):
         is_look_alike = imitable and ecosystem in ("PyPI", "npm") and imitates_popular(name[0])

@@ -21,9 +21,9 @@ if (waiting) {
 }
 
 // A report that answered a form takes the address under which it can be seen again.
-const own = document.querySelectorAll("a[data-own-address]");
-if (own.length === 1 && location.pathname === "/ui/audit") {
-  history.replaceState(null, "", own[0].href);
+const own = [...document.querySelectorAll("a[data-id]")].map((link) => link.dataset.id);
+if (own.length && location.pathname === "/ui/audit") {
+  history.replaceState(null, "", `/ui/report/${own.join(",")}`);
   sessionStorage.removeItem("typed");
 }
 

@@ -18,7 +18,7 @@ from auditskill.storage import decode_text
 MAX_FEED_BYTES = 32 << 20
 MAX_LISTINGS = 20_000
 # As shares of the best match's relevance: what answers the query, and what is listed at all.
-ANSWERS, MIN_RELEVANCE = 0.95, 0.5
+ANSWERS, ANSWERS_WITH_EVERY_TERM, MIN_RELEVANCE = 0.95, 0.8, 0.5
 _MAX_VALUES = 3_000_000
 _MAX_TEXT = 2048
 
@@ -97,6 +97,7 @@ class Match(NamedTuple):
     listings: tuple[Listing, ...]  # All that name the same thing
     relevance: int | None = None  # In hundredths of the best match's
     answers: bool = True
+    has_every_term: bool = True
 
 
 class Catalogue:
@@ -116,9 +117,9 @@ class Catalogue:
         matches: dict[str, Match] = {}
         for listing, (relevance, has_every_term) in self._scored(hits):
             if relevance >= MIN_RELEVANCE or has_every_term or self._is_searched:
-                answers = relevance >= ANSWERS or has_every_term
-                match = Match(tuple(self._alike[listing.identity]), round(100 * relevance) or None, answers)
-                matches.setdefault(listing.identity, match)
+                alike, percent = tuple(self._alike[listing.identity]), round(100 * relevance) or None
+                answers = relevance >= (ANSWERS_WITH_EVERY_TERM if has_every_term else ANSWERS)
+                matches.setdefault(listing.identity, Match(alike, percent, answers, has_every_term))
         return sorted(matches.values(), key=lambda match: not match.answers)
 
     def _scored(self, hits: dict[int, Hit]) -> list[tuple[Listing, Hit]]:
