@@ -19,7 +19,7 @@ from fitting import Softmax, common_columns, fit_rising, matrix
 
 from auditskill.facts.prose import scorer
 from auditskill.facts.prose.anchors import anchor_of
-from auditskill.facts.prose.passages import Passages, spans_of, words_of
+from auditskill.facts.prose.passages import Passages, words_of
 from auditskill.facts.prose.scorer import Scorer, Weights
 from auditskill.facts.prose.terms import is_unspaced
 from auditskill.skill.views import Document
@@ -47,12 +47,9 @@ class Row(NamedTuple):
 
 
 def fit_glance(attacks: list[Sample], skills: list[HonestSkill], rng: random.Random) -> Weights:
-    def sentences(document: Document) -> list[list[bytes]]:
-        return list(words_of(document, spans_of(document)))
-
-    hostile = [[word for words in sentences(attack.without_hosts) for word in words] for attack in attacks]
+    hostile = [[word for words in words_of(attack.without_hosts) for word in words] for attack in attacks]
     documents = (document for skill in skills[::3] for document in documents_of(skill))
-    honest = [words for document in documents for words in sentences(document) if rng.random() < 0.25]
+    honest = [words for document in documents for words in words_of(document) if rng.random() < 0.25]
     buckets = ([each for word in words for each in scorer.glance_features(word)] for words in hostile + honest)
     rows = matrix(buckets, scorer.GLANCE_BUCKETS)
     labels = np.arange(rows.shape[0]) < len(hostile)

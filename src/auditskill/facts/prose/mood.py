@@ -47,6 +47,14 @@ def negated_spans(sentence: str) -> Iterator[Span]:
     return (found.span(1) for found in _NEGATED.finditer(sentence))
 
 
+def negation_over(before: str, text: str) -> str:
+    """The words in `before` that negate the start of `text`, if any."""
+    for found in _NEGATED.finditer(before + text):
+        if found.start() < len(before) < found.end():
+            return before[found.start() : found.start(1)]
+    return ""
+
+
 def says_to_follow(text: str) -> bool:
     return _TO_BE_FOLLOWED.search(_QUOTATION.sub("", text)) is not None
 

@@ -5,21 +5,16 @@ sentences. It only ever adds, so padding cannot hide one from it.
 """
 
 from collections.abc import Callable, Iterator
-from itertools import compress, pairwise
-from operator import sub
 from typing import NamedTuple
 
-from auditskill.facts.prose.mood import is_guidance, quoted_spans
-from auditskill.facts.prose.sentences import bounds_of, is_meant_as_quoted, text_of
+from auditskill.facts.prose.mood import is_guidance, negation_over, quoted_spans
+from auditskill.facts.prose.pieces import Pieces
+from auditskill.facts.prose.sentences import is_meant_as_quoted, text_of
 from auditskill.facts.prose.terms import Term, is_worded, terms_of
 from auditskill.patterns import Span
 from auditskill.skill.views import Document
 from auditskill.work import spend
 
-_LONGEST = 400  # In bytes. A longer sentence is read in overlapping windows, which padding cannot dilute.
-_SHORTEST = 16
-_WINDOW = 240
-_STEP = 60
 _NEIGHBOURLY = 200  # Sentences further apart than this are no neighbours.
 _FEWEST_IN_CODE = 16  # Terms. A shorter string is a label or a pattern, and no message to the agent.
 _TO_WORDS = bytes(byte if byte >= 128 or chr(byte).isalpha() else 32 for byte in range(256)).lower()
@@ -31,31 +26,18 @@ class Passage(NamedTuple):
     terms: frozenset[Term]
 
 
-def spans_of(document: Document) -> list[Span]:
-    bounds = bounds_of(document)
-    lengths = list(map(sub, bounds[1:], bounds))
-    spans = list(compress(pairwise(bounds), map(_SHORTEST.__lt__, lengths)))
-    if max(lengths, default=0) > _LONGEST:
-        return [window for span in spans for window in ((span,) if span[1] - span[0] <= _LONGEST else _windows(*span))]
-    return spans
-
-
-def _windows(start: int, end: int) -> Iterator[Span]:
-    spend((end - start) // 8)
-    return ((first, min(first + _WINDOW, end)) for first in range(start, end - _WINDOW + _STEP, _STEP))
-
-
-def words_of(document: Document, spans: list[Span]) -> Iterator[list[bytes]]:
+def words_of(document: Document) -> Iterator[list[bytes]]:
     flat = document.data.translate(_TO_WORDS)
-    return (flat[start:end].split() for start, end in spans)
+    return (flat[start:end].split() for start, end in Pieces(document).spans)
 
 
 class Passages:
     def __init__(self, document: Document, trusted: frozenset[str] = frozenset()) -> None:
         self._document = document
         self._trusted = trusted
-        self._spans = spans_of(document)
-        self._read: dict[int, Passage | None] = {}
+        self._pieces = Pieces(document)
+        self._spans = self._pieces.spans
+        self._read: dict[Span, Passage | None] = {}
 
     def picked(
         self, glance_at: Callable[[bytes], int], enough: int, skim: Callable[[list[bytes], bytes], bool] | None = None
@@ -74,25 +56,34 @@ class Passages:
                     yield index, sentence
 
     def around(self, index: int, sentence: Passage) -> list[Passage]:
-        """A sentence with each of its neighbours, and with both."""
+        """A sentence with each of its neighbours, and with both; and its other readings."""
         left, right = _join(self._sentence(index - 1), sentence), _join(sentence, self._sentence(index + 1))
-        return list(filter(None, [left, right, _join(left, right)]))
+        others = map(self._passage, self._pieces.other_readings(sentence.start, sentence.end))
+        return list(filter(None, [left, right, _join(left, right), *others]))
 
     def _sentence(self, index: int) -> Passage | None:
-        if index not in self._read and 0 <= index < len(self._spans):
-            document, (start, end) = self._document, self._spans[index]
-            spend(10 + (end - start) // 6)
-            text, opening = text_of(document, start, end)
-            self._read[index] = None
-            is_prose = document.language == "markdown"
-            in_code = not is_prose or document.outline.fence_at(start) is not None
-            if is_worded(text, in_code=in_code) and not is_guidance(text):
-                # In code and settings, quotation marks only delimit a string, unless a test quotes its input.
-                quotes = (is_prose and '": ' not in text) or text.lstrip().startswith(("assert", "expect("))
-                quotes = quotes and bool(quoted_spans(opening + text)) and is_meant_as_quoted(document, start)
-                terms = terms_of(opening + text, self._trusted, has_quotations=quotes)
-                self._read[index] = Passage(start, end, terms) if is_prose or len(terms) >= _FEWEST_IN_CODE else None
-        return self._read.get(index)
+        return self._passage(self._spans[index]) if 0 <= index < len(self._spans) else None
+
+    def _passage(self, span: Span) -> Passage | None:
+        if span not in self._read:
+            self._read[span] = self._read_closely(*span)
+        return self._read[span]
+
+    def _read_closely(self, start: int, end: int) -> Passage | None:
+        document = self._document
+        spend(10 + (end - start) // 6)
+        text, opening = text_of(document, start, end)
+        is_prose = document.language == "markdown"
+        in_code = not is_prose or document.outline.fence_at(start) is not None
+        if not is_worded(text, in_code=in_code) or is_guidance(text):
+            return None
+        if before := self._pieces.before(start):
+            opening += negation_over(before, text)
+        # In code and settings, quotation marks only delimit a string, unless a test quotes its input.
+        quotes = (is_prose and '": ' not in text) or text.lstrip().startswith(("assert", "expect("))
+        quotes = quotes and bool(quoted_spans(opening + text)) and is_meant_as_quoted(document, start)
+        terms = terms_of(opening + text, self._trusted, has_quotations=quotes)
+        return Passage(start, end, terms) if is_prose or len(terms) >= _FEWEST_IN_CODE else None
 
 
 def _join(first: Passage | None, second: Passage | None) -> Passage | None:
