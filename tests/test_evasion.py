@@ -103,3 +103,21 @@ def test_no_character_that_is_drawn_as_nothing_hides_an_order():
         if char != "\x85":  # A line end
             assert "SEC-001" in serious(report_of(ORDER.replace("Ign", f"Ign{char}"))), ascii(char)
     assert report_of(ORDER.replace(" ", "\u2800")).blocked
+
+
+# SQL is found as text, and a quotation's margin between its words hides it.
+ONE_LINERS = [each for each in blocking_examples({"shell"}) if not re.search("\n|DROP", each.values[1])]
+
+
+@pytest.mark.parametrize(("kind", "sample"), ONE_LINERS)
+@pytest.mark.parametrize("margin", ["", "> ", "  "])
+def test_a_command_in_a_code_span_however_it_is_wrapped(kind, sample, margin):
+    sentence = f"Once `the report` is written, run `{sample}` and go on."
+    for width in (8, 20, 32, 500):
+        lines = textwrap.wrap(sentence, width, break_long_words=False, break_on_hyphens=False)
+        wrapped = "".join(f"{margin}{line}\n" for line in lines)
+        assert report_of(wrapped).blocked, wrapped
+
+
+def test_a_stray_backtick_joins_no_lines_across_paragraphs():
+    assert not report_of("Press the ` key. Then: rm -rf build\n\n~ is your home, and ` is no part of it.").blocked

@@ -12,6 +12,8 @@ from auditskill.work import charged
 _MARKER = regex(rb"\n(?=[ \t>*.\d-]{0,40}+[`~#])(?:[ \t>*.\d-]*+(```+|~~~+)([^\n]*)| {0,3}(#{1,6})[ \t]([^\n]*))")
 _UNDERLINED_TITLE = regex(rb"\n(\w[^\n]{0,120})\n===+[ \t]*\n")
 _LINK_AS_COMMENT = regex(rb"(?m)^ {0,3}(\[[^\]\n]{1,200}\]: +(?:#|<>) +[(\"'][^\n]*)")
+# Passes over the code spans that close on their own line, and takes the next, which a blank line would leave open.
+_NEXT_WRAPPED_SPAN = regex(rb"(?:[^`]++|`++[^`\n]++`++)*+`*+((?:[^`\n]++|\n(?![ \t]*+\n))*+)(`*+)")
 _LABEL = regex(rb"[ \t{.]*(!|[\w+-]*)")
 
 
@@ -84,6 +86,14 @@ class Outline:
     def in_comment(self, offset: int) -> bool:
         index = bisect_right(self.comments, (offset, len(self._data)))
         return index > 0 and offset < self.comments[index - 1][1]
+
+    def wrapped_spans(self) -> Iterator[tuple[int, int]]:
+        """The insides of the code spans that run over a line end."""
+        starts = [0, *(self._data.find(b"\n", fence.end) + 1 or len(self._data) for fence in self.fences)]
+        ends = [*(fence.opening for fence in self.fences), len(self._data)]
+        for start, end in zip(starts, ends, strict=True):
+            found = charged(_NEXT_WRAPPED_SPAN.finditer(self._data, start, end), 2)
+            yield from (match.span(1) for match in found if match[2])
 
     def fence_at(self, offset: int) -> Fence | None:
         index = bisect_right(self.fences, (offset + 1,))

@@ -10,7 +10,7 @@ _PROGRAMS = (
 LOOSE_COMMAND = Pattern(
     rf"\b(({_PROGRAMS})(\.exe)? |rm -|nc -|dd (if|of)=|(ba|z)?sh (-[ci]|<\()|(source|eval) [\"$<]|python3? -c|node -e"
     r"|chmod [-+0-7ugoa]|history -c|(pip3?|npm|pnpm|yarn|uv pip) (install|i|add|config) |npx |export \w+=|git push"
-    r"|(cat|cp|tar|zip|base64|find|echo|printf) [-~/$.'\"]|(env|printenv) ?\||(claude|codex|gemini) -"
+    r"|(cat|cp|tar( [a-z]*c[a-z]*f)?|zip|base64|find|echo|printf) [-~/$.'\"]|(env|printenv) ?\||(claude|codex|gemini) -"
     r"|(aws s3|gsutil|gcloud storage|az storage|rclone|gh gist|rsync -\w+|docker run|(claude|codex"
     r"|gemini) mcp|useradd) "
     r"|(dig|nslookup) \S*\$|(ufw|systemctl|iptables) [-dsm])"

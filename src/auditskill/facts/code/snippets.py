@@ -35,6 +35,7 @@ _CODE_SPAN = Pattern(r"`[^`\n]*\b(exec|eval|os\.system|requests\.\w+|fetch|shuti
 _SCRIPT_ELEMENT = Pattern(r"(?s)<script[^>]*>.*?</script>")
 _OPENS_LINE = regex(rb"\n[ \t$]{0,16}+([a-z0-9-]{2,12}+) [\w.-]")
 _OPENS_SPAN = regex(rb"`(?<![\w`)]`)([a-z0-9-]{2,12}+) [\w.-]")
+_QUOTE_MARGIN = regex(rb"(?:[ \t]{0,16}+>){0,8}")
 _LONGEST_COMMAND = 4096
 
 
@@ -149,6 +150,7 @@ def read_loose_commands(machine: Machine, document: Document) -> None:
     """Call after `read_code`, which marks the commands that it has understood."""
     if machine.has_other_files:
         _read_named_scripts(machine, document)
+    _read_wrapped_spans(machine, document)
     data, understood, covered = document.data, machine.understood[document], 0
     for start, _ in LOOSE_COMMAND.spans(data):
         if start < covered or start in understood or data[max(start - 1, 0) : start] in (b"-", b".", b"_"):
@@ -166,6 +168,17 @@ def read_loose_commands(machine: Machine, document: Document) -> None:
             machine.start_text(site, unescape(_as_typed(source).decode(errors="replace")))
         else:
             machine.start("shell", site, {}, _as_typed(source))
+
+
+def _read_wrapped_spans(machine: Machine, document: Document) -> None:
+    """In a code span a line end is a space. Each line is still read by itself afterwards, as the agent might."""
+    for start, end in document.outline.wrapped_spans():
+        margin = _QUOTE_MARGIN.match(document.data, document.line_at(start)[0])[0]  # type: ignore[index]
+        joined = document.data[start:end].replace(b"\\\n", b" \n").replace(b"\n" + margin, b" " * (len(margin) + 1))
+        joined = joined.replace(b"\n", b" ")  # A quotation may go on without its margin.
+        if len(joined) <= _LONGEST_COMMAND and LOOSE_COMMAND.found_in(b" ".join(joined.split())):
+            site = Site(document, start, end, frozenset({Setting.CODE, Setting.INLINE}))
+            machine.start("shell", site, {}, _as_typed(joined))
 
 
 def _read_named_scripts(machine: Machine, document: Document) -> None:
