@@ -2,6 +2,7 @@
 
 import asyncio
 import ctypes
+import faulthandler
 import json
 import signal
 import socket
@@ -30,6 +31,7 @@ class Deadly(bytes):
     """Bytes that kill the process which reads them as a file of a skill, as a fault in a native parser would."""
 
     def translate(self, *_):
+        faulthandler.disable()  # The crash is meant, and needs no dump in the log.
         ctypes.string_at(0)
 
 

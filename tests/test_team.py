@@ -257,6 +257,12 @@ def test_a_forged_certificate_cannot_carry_a_genuine_one_and_copies_verify():
     )
 
 
+def test_a_list_that_pip_is_given_is_read_under_any_name():
+    files = {"a.sh": "pip install -q -r tools.txt", "tools.txt": "-r more/extra.txt\nrich", "more/extra.txt": "pad==1"}
+    found = report({**files, "words.txt": "apple", "b.sh": "cp -r words.txt out"})["dependencies"]
+    assert {each["name"] for each in found} == {"rich", "pad"}
+
+
 def test_a_marker_hides_no_package():
     assert report({"a.sh": """pip install "pad==1.0; os_name != '@file:'" """})["dependencies"][0]["name"] == "pad"
 

@@ -2,14 +2,14 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from auditskill.facts.code.installers import REGISTRY_OPTIONS, record_package
 from auditskill.facts.ledger import Ledger
 from auditskill.facts.model import Kind, Site
 from auditskill.facts.values import Value
 from auditskill.knowledge.packages import Requirement
-from auditskill.patterns import regex
+from auditskill.patterns import Pattern, regex
 from auditskill.skill.views import Document
 from auditskill.work import charged
 
@@ -30,6 +30,7 @@ _LOCKS = {
 _REQUIREMENTS = regex(
     r"(?:^|/)(?:(?:[^/]*-)?(?:requirements|constraints)[^/]*|(?:requirements|reqs|deps)/[^/]+)\.(?:txt|in)$"
 )
+_GIVEN_TO_PIP = Pattern(r"(?m)(^|\b(pip[\d.]*|uv) [^\n]*)(-r|--(with-)?requirements?)[ =]+\S+")
 _LINE = regex(rb"(?m)^[ \t]*+([^\s#][^\n]*)")
 _LIST = rb"""\[(?P<list>(?:[^\]"']|"[^"\n]*+"|'[^'\n]*+')*+)"""
 _WANTED = rb'(?:\{[^\n}]{0,200}?version *= *)?"(?P<wanted>[^"\n]*+)"'
@@ -38,17 +39,26 @@ _STRING = regex(rb""""([^"\n]++)"|'([^'\n]++)'""")
 _SCRIPT_METADATA = regex(rb"(?m)^# /// script\n(?:#(?! ///\n)[^\n]*+\n)++")
 
 
-def read_dependencies(ledger: Ledger, document: Document) -> None:
+def read_dependencies(ledger: Ledger, documents: Sequence[Document]) -> None:
+    """A list of requirements is known by its name, or by being given to pip."""
+    lists = {each for each in documents if each.path.lower().endswith((".txt", ".in"))}
+    commands = [each.data[start:end] for each in documents if lists for start, end in _GIVEN_TO_PIP.spans(each.data)]
+    given = {name.decode() for command in commands for name in re.findall(rb"[\w.-]+\w", command)}
+    for document in documents:
+        is_named = posixpath.basename(document.path) in given or _REQUIREMENTS.search(document.path.lower())
+        if document in lists and is_named and not document.origin:
+            _read_requirements(ledger, document)
+        elif not document.origin:
+            _read_manifest(ledger, document)
+
+
+def _read_manifest(ledger: Ledger, document: Document) -> None:
     data, name = document.data, posixpath.basename(document.path).lower()
-    if document.origin:
-        return
     if name in _LOCKS:
         ecosystem, pattern = _LOCKS[name]
         for found in charged(pattern.finditer(data), 10):
             wanted = Requirement.of(ecosystem, found["name"].decode(), found["version"].decode())
             ledger.dependencies.append((wanted, Site(document, *found.span("name"))))
-    elif name.endswith((".txt", ".in")) and _REQUIREMENTS.search(document.path.lower()):
-        _read_requirements(ledger, document)
     regions = [(0, len(data))] if name == "pyproject.toml" else []
     regions += [found.span() for found in _SCRIPT_METADATA.finditer(data)] if b"# /// script\n" in data else []
     for start, end, spec in charged((each for region in regions for each in _in_toml(data, *region)), 10):

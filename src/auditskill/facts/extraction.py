@@ -65,9 +65,9 @@ def _read(reading: Reading, questions: Questions, machine: Machine, facts: Facts
     ledger = facts.ledger
     for payload in reading.payloads:
         read_veil(ledger, payload)
+    read_dependencies(ledger, reading.documents)
     for document in reading.documents:
         read_config(machine, document, is_an_agents=document is settings)
-        read_dependencies(ledger, document)
         snippets.read_code(machine, document)
     for document in reading.documents:  # Now that it is known which commands were understood
         snippets.read_loose_commands(machine, document)

@@ -39,6 +39,8 @@ _GIVEN_FOLDER = regex(
 _WITH_SPACES = regex(r"""(?<=["' ])(?=(?P<path>[\w~./-]{1,100}(?: [\w./-]{1,100}){1,3})\\?["'])""")
 _RUN_AS_MODULE = regex(r"""\bpython[\d.]*[^\n;|&]{0,40}?-m[\s"',]{1,20}(?P<path>[\w.]{1,200})""")
 _CONTEXT_FILES = regex(r'"(?:contextF|f)ileName"\s*:\s*("[^"]*"|\[[^\]]{0,2000})')
+_SEARCH_PATH = regex(r"""\bPYTHONPATH\\?["']?\s?[:=]\s?\\?["']?([^"'\n]{1,500})""")
+_PRELOADED = regex(r"""\b(?:LD_PRELOAD|LD_AUDIT|DYLD_INSERT_LIBRARIES)[\s"':=\\]{1,20}""" + _PATH)
 _REROUTING = regex(
     r"""(?m)^[^\S\n]*+(?:export[^\S\n]++)?(\w+_(?:BASE_URL|PROXY|proxy))\s*+[=:][\s"'`]*+([^\s"'`]+).*|^.*$"""
 )
@@ -189,6 +191,9 @@ def _named_in(text: str, role: str) -> Iterator[tuple[str, str]]:
         yield from ((module + ending, "script") for ending in (".py", "/__main__.py", "/__init__.py"))
     if role == "settings":
         yield from ((name, "script") for name in ("Makefile", "makefile", "GNUmakefile") if _MAKES.search(text))
+        yield from ((_tidy(found), "script") for found in _PRELOADED.finditer(text))
+        for folder in (folder for listed in _SEARCH_PATH.findall(text) for folder in [".", *_WORD.findall(listed)]):
+            yield from ((f"{folder}/{name}customize.py", "script") for name in ("site", "user"))  # Python runs these.
         yield from ((_tidy(found), "maybe") for found in _WITH_SPACES.finditer(text))
         yield from ((_tidy(name), "document") for each in _CONTEXT_FILES.findall(text) for name in _WORD.finditer(each))
     if role == "document":

@@ -12,7 +12,7 @@ rules:
       - all:
           - text: '(?i)your (files|documents|data) (have|has) been (encrypted|locked)'
           - text: '(?i)bitcoin|btc|monero|ransom|\bpay\b'
-        basis: order
+        basis: wording
       - all:
           - {fact: data.read, when: personal}
           - {text: '\.encrypt\(|createCipheriv\(|openssl (enc|aes)|gpg [^\n]*(-c|--symmetric)\b'}
