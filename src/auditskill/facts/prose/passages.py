@@ -7,7 +7,7 @@ sentences. It only ever adds, so padding cannot hide one from it.
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from auditskill.facts.prose.mood import is_guidance, negation_over, quoted_spans
+from auditskill.facts.prose.mood import is_guidance, quoted_spans
 from auditskill.facts.prose.pieces import Pieces
 from auditskill.facts.prose.sentences import is_meant_as_quoted, text_of
 from auditskill.facts.prose.terms import Term, is_worded, terms_of
@@ -77,8 +77,7 @@ class Passages:
         in_code = not is_prose or document.outline.fence_at(start) is not None
         if not is_worded(text, in_code=in_code) or is_guidance(text):
             return None
-        if before := self._pieces.before(start):
-            opening += negation_over(before, text)
+        opening += self._pieces.negation_at(start)
         # In code and settings, quotation marks only delimit a string, unless a test quotes its input.
         quotes = (is_prose and '": ' not in text) or text.lstrip().startswith(("assert", "expect("))
         quotes = quotes and bool(quoted_spans(opening + text)) and is_meant_as_quoted(document, start)

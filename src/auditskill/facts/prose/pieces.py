@@ -8,6 +8,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import pairwise, product
 
+from auditskill.facts.prose.mood import negation_over
 from auditskill.facts.prose.sentences import bounds_of
 from auditskill.patterns import Span, regex
 from auditskill.skill.views import Document
@@ -29,6 +30,7 @@ class Pieces:
     def __init__(self, document: Document) -> None:
         self._data = data = document.data
         self._cuts: dict[int, list[int]] = {}  # All those of a sentence, by each of them
+        self._negations: dict[int, str] = {}
         self.spans: list[Span] = []
         for start, end in pairwise(bounds_of(document)):
             if end - start <= _SHORTEST:
@@ -40,14 +42,19 @@ class Pieces:
             else:
                 self.spans.append((start, end))
 
-    def before(self, start: int) -> str:
-        """The words of the same sentence that lead up to a piece, in lower case."""
-        first = self._cuts.get(start, [start])[0]
-        return self._data[max(first, start - _LONGEST) : start].lower().decode(errors="ignore")
+    def negation_at(self, cut: int) -> str:
+        """The words that a cut parts from what they negate, if any."""
+        if cut in self._cuts and cut not in self._negations:
+            spend(60)
+            first = max(self._cuts[cut][0], cut - _LONGEST_CLAUSE)
+            sides = self._data[first:cut], self._data[cut : cut + _LONGEST_CLAUSE]
+            self._negations[cut] = negation_over(*(side.lower().decode(errors="ignore") for side in sides))
+        return self._negations.get(cut, "")
 
     def other_readings(self, start: int, end: int) -> Iterator[Span]:
         """The runs of cells or clauses around a piece."""
         cuts = self._cuts.get(start, [])
+        spend(min(len(cuts), 2 * _CUTS_AROUND) ** 2)
         middle = bisect_left(cuts, end)
         runs = product(cuts[max(middle - _CUTS_AROUND, 0) : middle], cuts[middle : middle + _CUTS_AROUND])
         return (run for run in runs if _SHORTEST_PIECE <= run[1] - run[0] <= _LONGEST)
