@@ -135,7 +135,13 @@ def test_a_batch_ends_cleanly(tmp_path, jobs, how):
     for number in range(300):
         write_skill(tmp_path / str(number))
     command = [sys.executable, "-m", "auditskill", "audit", tmp_path, "--format", "jsonl", "--jobs", jobs]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, start_new_session=True) as process:
+    with subprocess.Popen(
+        command,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # A background job would ignore it.
+    ) as process:
         process.stdout.readline()
         if how == "interrupt":
             os.killpg(process.pid, signal.SIGINT)
