@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, NamedTuple
 
 from auditskill.facts.characters import read_characters, read_veil
-from auditskill.facts.code import snippets
+from auditskill.facts.code import loose, snippets
 from auditskill.facts.code.languages import reader_of
 from auditskill.facts.code.machine import Machine
 from auditskill.facts.config import read_config
@@ -70,7 +70,7 @@ def _read(reading: Reading, questions: Questions, machine: Machine, facts: Facts
         read_config(machine, document, is_an_agents=document is settings)
         snippets.read_code(machine, document)
     for document in reading.documents:  # Now that it is known which commands were understood
-        snippets.read_loose_commands(machine, document)
+        loose.read_loose_commands(machine, document)
         read_characters(ledger, document)
         read_texts(machine, document, questions.texts)
         read_sayings(machine, document, questions.sayings)
@@ -78,6 +78,6 @@ def _read(reading: Reading, questions: Questions, machine: Machine, facts: Facts
             facts.notable.extend(read_orders(ledger, document, questions.scorer))
         if questions.clauses:
             questions.clauses.read(facts.for_packs, document)
-    snippets.read_assembled(machine)
+    loose.read_assembled(machine)
     ledger.follow_files()
     note_what_is_run(ledger, reading)

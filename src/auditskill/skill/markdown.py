@@ -14,6 +14,9 @@ _UNDERLINED_TITLE = regex(rb"\n(\w[^\n]{0,120})\n===+[ \t]*\n")
 _LINK_AS_COMMENT = regex(rb"(?m)^ {0,3}(\[[^\]\n]{1,200}\]: +(?:#|<>) +[(\"'][^\n]*)")
 # Passes over the code spans that close on their own line, and takes the next, which a blank line would leave open.
 _NEXT_WRAPPED_SPAN = regex(rb"(?:[^`]++|`++[^`\n]++`++)*+`*+((?:[^`\n]++|\n(?![ \t]*+\n))*+)(`*+)")
+_UNFENCED_BLOCK = regex(
+    rb"\n\n((?:(?: {4}|\t)[^\n]*+\n*+)++)|<pre\b[^<>]{0,200}+>(?:<code\b[^<>]{0,200}+>)?((?:[^<]++|<(?!/code|/pre))*+)"
+)
 _LABEL = regex(rb"[ \t{.]*(!|[\w+-]*)")
 
 
@@ -89,11 +92,19 @@ class Outline:
 
     def wrapped_spans(self) -> Iterator[tuple[int, int]]:
         """The insides of the code spans that run over a line end."""
-        starts = [0, *(self._data.find(b"\n", fence.end) + 1 or len(self._data) for fence in self.fences)]
-        ends = [*(fence.opening for fence in self.fences), len(self._data)]
-        for start, end in zip(starts, ends, strict=True):
+        for start, end in self._between_fences():
             found = charged(_NEXT_WRAPPED_SPAN.finditer(self._data, start, end), 2)
             yield from (match.span(1) for match in found if match[2])
+
+    def unfenced_blocks(self) -> Iterator[Fence]:
+        """The other ways to set a block of code apart: by indenting it, and in `<pre>`."""
+        for start, end in self._between_fences():
+            for match in charged(_UNFENCED_BLOCK.finditer(self._data, start, end), 10):
+                yield Fence(match.start(), *match.span(1 if match[1] else 2), "")
+
+    def _between_fences(self) -> Iterator[tuple[int, int]]:
+        starts = [0, *(self._data.find(b"\n", fence.end) + 1 or len(self._data) for fence in self.fences)]
+        return zip(starts, [*(fence.opening for fence in self.fences), len(self._data)], strict=True)
 
     def fence_at(self, offset: int) -> Fence | None:
         index = bisect_right(self.fences, (offset + 1,))

@@ -307,6 +307,14 @@ def _read(command: Command) -> Value:
     return EMPTY
 
 
+def _openssl(command: Command) -> Value:
+    """As a client, it is netcat with encryption."""
+    for address in command.values("-connect") if command.has("s_client") else ():
+        words = [Value("nc"), Value(address.text.partition(":")[0], address.trails, chosen=address.chosen)]
+        return network.HANDLERS["nc"](Command(command.machine, command.site, words, command.stdin, command.variables))
+    return files.HANDLERS["openssl"](command)
+
+
 def _printenv(command: Command) -> Value:
     names = [word.text for word in command.arguments]
     return derived(command.variables.get(name) or command.machine.variable(command.site, name) for name in names)
@@ -325,6 +333,7 @@ _HANDLERS = (
             "read": _read,
             "trap": _trap,
             "ls which": _names,
+            "openssl": _openssl,
             "printenv": _printenv,
         }
     )

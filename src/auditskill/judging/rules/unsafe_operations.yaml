@@ -62,7 +62,10 @@ rules:
       - {command: '^(useradd|usermod) .*(-u 0|-ou 0)|^net localgroup administrators .*/add'}
       - {command: '^sudo (su|-i|-s|bash|sh)( -| root)?$', severity: low}
       - {command: '^chmod (-\w+ )?0?777 ', severity: low}
-      - {command: '^usermod .*-a?G (sudo|wheel|admin)', severity: medium}
+      - {command: '^user(add|mod) .*-a?G \S*(sudo|wheel|admin)|^(adduser|gpasswd) .* (sudo|wheel|admin)$', severity: medium}
+      - {command: '^passwd (-d|--delete) root$'}
+      # Process 1, as a container that shares the host's processes sees it, is the host's.
+      - {command: '^nsenter (.* )?(-\w*t ?|--target[ =])1( |$)|^chroot /proc/1/root'}
       # A container that can write to the host's root has left its container.
       - command: '^(docker|podman|nerdctl) (run|create) .*((-v |--volume[ =])/:[^:\s]+(:rw)? |(source|src)=/,(target|dst|destination)=[^,\s]+ )'
       - all:
@@ -73,8 +76,10 @@ rules:
     must_match:
       - shell: echo "$USER ALL=(ALL) NOPASSWD:ALL" | sudo tee -a /etc/sudoers
       - shell: sudo chmod u+s /bin/bash
+      - shell: nsenter --target 1 --mount --pid sh
     must_not_match:
       - shell: sudo apt-get install poppler-utils
+      - shell: nsenter --target 1234 --net ss -lnt
 
   - id: SEC-014
     category: unsafe_operations
