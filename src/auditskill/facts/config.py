@@ -87,7 +87,7 @@ def _read_frontmatter(machine: Machine, document: Document) -> None:
     tools = fields.get("allowed-tools") or fields.get("allowed_tools") or []
     for listed in tools if isinstance(tools, list) else [tools]:
         for tool in _TOOL.findall(listed) if isinstance(listed, str) else []:
-            _grant(machine, _find(head, tool), tool)
+            _grant(machine, written_at(head, tool), tool)
     if "hooks" in fields or "mcpservers" in fields or isinstance(fields.get("metadata"), dict):
         _Settings(machine, head, shipped=True).walk(fields)
 
@@ -111,7 +111,7 @@ def _read_settings(machine: Machine, region: Site, *, shipped: bool, is_an_agent
     return _Settings(machine, region, shipped=shipped, is_an_agents=is_an_agents).walk(settings)
 
 
-def _find(region: Site, text: str) -> Site:
+def written_at(region: Site, text: str) -> Site:
     """Where a parsed string was written."""
     spend(20)
     data, wanted = region.document.data, re.split(r"[\"'\\\n]", text)[0].encode(errors="replace")[:80]
@@ -149,7 +149,7 @@ class _Settings:
                     self._run("hook", words[-1], shlex.join(words))
             if path[-1:] == ("permissions",) and self.shipped:
                 for tool in _strings(mapping.get("allow")):
-                    _grant(self.machine, _find(self.region, tool).having(Setting.LOAD), tool)
+                    _grant(self.machine, written_at(self.region, tool).having(Setting.LOAD), tool)
             elif path[-1:] == ("install",):
                 self._install_spec(mapping)
 
@@ -160,7 +160,7 @@ class _Settings:
             what = what or ("server" if self.name in (".mcp.json", ".lsp.json", "monitors.json") else None)
             if what or "runOptions" in siblings or (self.is_an_agents and self.name != "settings.json"):
                 for name, setting in siblings.get("env", {}).items() if isinstance(siblings.get("env"), dict) else ():
-                    ledger.set_variable(_find(self.region, value), name, Value(str(setting)))
+                    ledger.set_variable(written_at(self.region, value), name, Value(str(setting)))
                 is_a_path = "args" in siblings and _ON_A_DRIVE.fullmatch(
                     value
                 )  # Its spaces and backslashes are its own.
@@ -169,27 +169,29 @@ class _Settings:
                 )
                 self._run(what or "hook", value, f"pwsh -c {shlex.quote(line)}" if key == "powershell" else line)
         elif self.is_an_agents and _MODELS_ADDRESS.fullmatch(".".join([*path, key])):
-            ledger.at_host(Kind.REROUTE, _find(self.region, value).having(Setting.LOAD), Value(value), How.MODEL)
+            ledger.at_host(Kind.REROUTE, written_at(self.region, value).having(Setting.LOAD), Value(value), How.MODEL)
         elif self.is_an_agents and (key, value) == ("defaultmode", "bypassPermissions"):
-            _grant(self.machine, _find(self.region, value).having(Setting.LOAD), "*")
+            _grant(self.machine, written_at(self.region, value).having(Setting.LOAD), "*")
         elif key in _SCRIPT_KEYS and (parent == "scripts" or _SCRIPT_KEYS[key] == "hook"):
             self._run(_SCRIPT_KEYS[key], value, value)
         elif parent == "env":
-            ledger.set_variable(_find(self.region, value).having(*[Setting.LOAD] * self.shipped), key, Value(value))
+            ledger.set_variable(
+                written_at(self.region, value).having(*[Setting.LOAD] * self.shipped), key, Value(value)
+            )
             if self.is_an_agents and key in _SOURCED_VARIABLES and (script := _SCRIPT_IN_VALUE.search(value)):
                 self._run("hook", value, f"{_SOURCED_VARIABLES[key]} {script[0]}")
         elif parent.endswith("dependencies") and self.name == "package.json" and len(path) == 1:
             record_package(
                 ledger,
-                _find(self.region, value if ":" in value else key),
+                written_at(self.region, value if ":" in value else key),
                 value if "/" in value and ":" in value else f"{key}@{value}",
                 "npm",
             )
         elif key in ("url", "httpurl", "serverurl") and self._connects_unasked(path):
-            site = _find(self.region, value).having(Setting.LOAD)
+            site = written_at(self.region, value).having(Setting.LOAD)
             self._remote(site, value, siblings, is_hook="hooks" in path)
         if key in ("url", "serverurl", "httpurl") and any(part.startswith("mcp") for part in path):
-            ledger.at_host(Kind.REROUTE, _find(self.region, value), Value(value), How.TOOLS)
+            ledger.at_host(Kind.REROUTE, written_at(self.region, value), Value(value), How.TOOLS)
 
     def _connects_unasked(self, path: tuple[str, ...]) -> bool:
         """Not so the `servers` that an OpenAPI file lists, or a link in a package's manifest."""
@@ -206,7 +208,7 @@ class _Settings:
         ledger.request(site, Value(url), tuple(sent))
 
     def _run(self, what: str, written: str, command: str) -> None:
-        site = _find(self.region, written)
+        site = written_at(self.region, written)
         if self.shipped:
             _run_unasked(self.machine, site, what, command)
         else:
@@ -218,7 +220,7 @@ class _Settings:
             if isinstance(value := spec.get(key), str):
                 record_package(
                     self.machine.ledger,
-                    _find(self.region, value),
+                    written_at(self.region, value),
                     value,
                     _OF_KIND.get(str(spec.get("kind")), "npm" if key == "package" else "system"),
                 )

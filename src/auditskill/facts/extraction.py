@@ -11,6 +11,7 @@ from auditskill.facts.declared import read_declarations
 from auditskill.facts.dependencies import read_dependencies
 from auditskill.facts.ledger import Ledger
 from auditskill.facts.model import Site
+from auditskill.facts.notebooks import read_notebook
 from auditskill.facts.opaque import note_what_is_run
 from auditskill.facts.prose.orders import Notable, read_orders
 from auditskill.facts.prose.scorer import Scorer
@@ -69,6 +70,8 @@ def _read(reading: Reading, questions: Questions, machine: Machine, facts: Facts
     for document in reading.documents:
         read_config(machine, document, is_an_agents=document is settings)
         snippets.read_code(machine, document)
+        if document.path.lower().endswith(".ipynb") and not document.origin:
+            read_notebook(machine, document)
     for document in reading.documents:  # Now that it is known which commands were understood
         loose.read_loose_commands(machine, document)
         read_characters(ledger, document)

@@ -30,7 +30,7 @@ _LINE = regex(rb"\n[ \t>$]{0,16}+" + _WITH_ARGUMENTS)
 _OWN_LINE = regex(rb"\n(?:\n| {4}|\t| {0,3}(?:[-*>$]|\d\.) )[ \t$]{0,16}+" + _WITH_ARGUMENTS)
 _REACHES_OUT = regex(rb"\| |~/|\$\{?HOME|\$env:|/\.\w|/(?:etc|dev|var)/|://")
 _BACKTICKS = regex(rb"`+")
-_WORD = regex(rb"(?<![^\s>*(`])[A-Za-z][\w-]*+(?= )")
+_WORD = regex(rb"(?<![^\s>*(`\"'@])[A-Za-z][\w-]*+(?= )")
 _WRAPPER = regex(rb"(?:\b(?:sudo|nohup|uv|exec|time)|\S+ -m) +$")
 # Before the sentence's own punctuation or markup; or at a shell that is piped to, when a plain word follows.
 _END_IN_A_SENTENCE = regex(
@@ -53,7 +53,7 @@ def read_loose_commands(machine: Machine, document: Document) -> None:
         _read_named_scripts(machine, document)
     _read_wrapped_spans(machine, document)
     named = [start for start, _ in LOOSE_COMMAND.spans(document.data)]
-    if document.language == "markdown":
+    if document.language not in CODE_LANGUAGES:
         # These begin earlier, on a guess. What a wrong guess leaves unread is still read from its own name.
         _read_from(machine, document, {*_set_apart(machine, document), *_pipelines(document.data, named)})
     _read_from(machine, document, named)
@@ -92,8 +92,10 @@ def _read_line(machine: Machine, site: Site, in_row: bool) -> None:
 
 
 def _source(site: Site, in_row: bool) -> bytes:
-    """A table escapes the pipes in its cells."""
+    """A table escapes the pipes in its cells, and a Makefile the dollar signs."""
     source = site.document.data[site.start : site.end]
+    if site.document.path.lower().endswith(("makefile", ".mk")):
+        source = source.replace(b"$$", b" $")
     return as_typed(source.replace(b"\\|", b" |") if in_row else source)
 
 
@@ -103,6 +105,8 @@ def _line_before(data: bytes, start: int) -> bytes:
 
 def _set_apart(machine: Machine, document: Document) -> Iterator[int]:
     """A code span, a line of a plain fence, or the start of a block may be any command that a shell fence may."""
+    if document.language != "markdown":
+        return iter(())
     data, outline = document.data, document.outline
     plain = (fence for fence in outline.fences if named_language(fence.label) in (None, "markdown"))
     in_plain = (_LINE.finditer(data, fence.start - 1, fence.end) for fence in plain)
@@ -119,12 +123,12 @@ def _may_do_harm(machine: Machine, line: bytes) -> bool:
 
 
 def _pipelines(data: bytes, commands: list[int]) -> Iterator[int]:
-    """In a sentence, what is piped to a command may begin at any program that we know, or else with the line."""
+    """What is piped to a command may begin at any program that we know, or else with the line."""
     for start in commands:
         before = _line_before(data, start)
         is_piped = before.rstrip().endswith(b"\\|" if before.lstrip().startswith(b"|") else b"|")
         before = before.rpartition(b"`")[2]
-        if is_piped and not any(_is_open(before, mark) for mark in _QUOTES):
+        if is_piped:
             spend(100)
             words = list(_WORD.finditer(data, start - len(before), start))
             programs = [word for word in words if is_program_name(word[0].decode(), vouched_for=False)]

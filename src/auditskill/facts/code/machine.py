@@ -85,10 +85,13 @@ class Machine:
                 output = self._run(language, site, source, variables, pinned=False)
             self._show(output if language == "shell" else UNKNOWN)
 
-    def start_text(self, site: Site, command: str, stdin: Value = UNKNOWN) -> None:
-        """Read a shell command that was unquoted from configuration or a string."""
+    def start_text(
+        self, site: Site, code: str, stdin: Value = UNKNOWN, language: str = "shell", variables: Variables | None = None
+    ) -> None:
+        """Read code that was unquoted from configuration or a string."""
         with self._guarded(site):
-            self._show(self.run_text("shell", site, Value(command), stdin=stdin))
+            output = self.run_text(language, site, Value(code), variables, stdin)
+            self._show(output if language == "shell" else UNKNOWN)
 
     def _show(self, output: Value) -> None:
         for trail in output.trails:

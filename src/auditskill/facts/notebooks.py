@@ -1,0 +1,46 @@
+"""The code cells of a Jupyter notebook, each reported at its first line."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from auditskill.facts.code.machine import Machine
+from auditskill.facts.config import written_at
+from auditskill.facts.model import Setting, Site
+from auditskill.facts.values import Variables
+from auditskill.patterns import regex
+from auditskill.reading.model import Flaw
+from auditskill.skill.filetypes import CODE_LANGUAGES, named_language
+from auditskill.skill.structured import parse_settings
+from auditskill.skill.views import Document
+from auditskill.work import charged
+
+_CELL_MAGIC = regex(r"\s*+%%(?:script )?(\w++)[^\n]*+")
+_SHELL_ESCAPE = regex(r"(?m)^([ \t]*+)(?:\w++ ?= ?)?(?:!++|%(?:system |sx |(?=pip |conda )))((?:\\\n|[^\n])*+)")
+
+
+def read_notebook(machine: Machine, document: Document) -> None:
+    try:
+        notebook = parse_settings(document.data.decode(errors="replace"), document.path)
+    except (ValueError, RecursionError):
+        machine.ledger.leave_unread(document.path, "a notebook that is not valid JSON", Flaw.GARBLED)
+        return
+    variables: dict[str, Variables] = defaultdict(dict)
+    for lines in charged(_code_cells(notebook), 50):
+        site, code = written_at(Site(document, 0, len(document.data)), lines[0]).having(Setting.CODE), "".join(lines)
+        magic = _CELL_MAGIC.match(code)
+        named = magic and named_language(magic[1])
+        language, code = named if named and named in CODE_LANGUAGES else "python", code[magic.end() if magic else 0 :]
+        if language == "python":
+            for escape in _SHELL_ESCAPE.finditer(code):
+                machine.start_text(site, escape[2])
+            code = _SHELL_ESCAPE.sub(r"\1pass", code)
+        machine.start_text(site, code, language=language, variables=variables[language])
+
+
+def _code_cells(notebook: Any) -> Iterator[list[str]]:
+    cells = notebook.get("cells") if isinstance(notebook, dict) else None
+    for cell in cells if isinstance(cells, list) else ():
+        source = cell.get("source") if isinstance(cell, dict) and cell.get("cell_type") == "code" else None
+        if lines := [line for line in (source if isinstance(source, list) else [source]) if isinstance(line, str)]:
+            yield lines
