@@ -9,12 +9,10 @@ from auditskill.facts.prose.mood import is_denied, is_quoted
 from auditskill.facts.prose.orders import address_in
 from auditskill.facts.prose.sentences import is_meant_as_quoted, sentence_around, text_of
 from auditskill.knowledge.secrets import looks_live, secret_spans
-from auditskill.patterns import PatternSet, regex
+from auditskill.patterns import PatternSet
 from auditskill.skill.filetypes import CODE_LANGUAGES
 from auditskill.skill.views import Document, fold
 from auditskill.work import spend
-
-_AMID_BASE64 = regex(rb"[A-Za-z0-9+/]{100}")
 
 
 def read_texts(machine: Machine, document: Document, patterns: PatternSet) -> None:
@@ -26,8 +24,7 @@ def read_texts(machine: Machine, document: Document, patterns: PatternSet) -> No
             is_idle |= document.path.endswith((".csv", ".tsv")) or document.data.endswith(b'"Bash(', 0, start)
             machine.ledger.add(Probe("text", pattern.source), site.having(*[Setting.IDLE] * is_idle))
     for kind, start, end in secret_spans(document.data):
-        is_chance = _AMID_BASE64.fullmatch(document.data, max(start - 100, 0), start)  # As in an embedded picture
-        if looks_live(document.data[start:end]) and not is_chance:
+        if looks_live(document.data[start:end]):
             machine.ledger.add(Kind.SECRET_LITERAL, Site(document, start, end), kind)
 
 
