@@ -134,8 +134,8 @@ def test_a_script_in_any_kind_of_block(kind, sample, form):
     assert report_of(BLOCKS[form](kind, sample), policy=Policy(scorer=False)).blocked
 
 
-def notebook(*cells, kind="code"):
-    cells = [{"cell_type": kind, "outputs": [], "source": cell.splitlines(keepends=True)} for cell in cells]
+def notebook(*cells):
+    cells = [{"cell_type": "code", "outputs": [], "source": cell.splitlines(keepends=True)} for cell in cells]
     return json.dumps({"cells": cells, "nbformat": 4}, indent=1)
 
 

@@ -27,15 +27,21 @@ def read_notebook(machine: Machine, document: Document) -> None:
         return
     variables: dict[str, Variables] = defaultdict(dict)
     for lines in charged(_code_cells(notebook), 50):
-        site, code = written_at(Site(document, 0, len(document.data)), lines[0]).having(Setting.CODE), "".join(lines)
-        magic = _CELL_MAGIC.match(code)
-        named = magic and named_language(magic[1])
-        language, code = named if named and named in CODE_LANGUAGES else "python", code[magic.end() if magic else 0 :]
+        site = written_at(Site(document, 0, len(document.data)), lines[0]).having(Setting.CODE)
+        language, code = _without_magic("".join(lines))
         if language == "python":
             for escape in _SHELL_ESCAPE.finditer(code):
                 machine.start_text(site, escape[2])
             code = _SHELL_ESCAPE.sub(r"\1pass", code)
         machine.start_text(site, code, language=language, variables=variables[language])
+
+
+def _without_magic(cell: str) -> tuple[str, str]:
+    """A cell's language, which a first line such as `%%bash` can name, and the code after that line."""
+    if not (magic := _CELL_MAGIC.match(cell)):
+        return "python", cell
+    named = named_language(magic[1]) or ""
+    return named if named in CODE_LANGUAGES else "python", cell[magic.end() :]
 
 
 def _code_cells(notebook: Any) -> Iterator[list[str]]:

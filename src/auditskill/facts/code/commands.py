@@ -309,10 +309,11 @@ def _read(command: Command) -> Value:
 
 def _openssl(command: Command) -> Value:
     """As a client, it is netcat with encryption."""
-    for address in command.values("-connect") if command.has("s_client") else ():
-        words = [Value("nc"), Value(address.text.partition(":")[0], address.trails, chosen=address.chosen)]
-        return network.HANDLERS["nc"](Command(command.machine, command.site, words, command.stdin, command.variables))
-    return files.HANDLERS["openssl"](command)
+    if not (command.has("s_client") and (addresses := command.values("-connect"))):
+        return files.HANDLERS["openssl"](command)
+    host = Value(addresses[0].text.partition(":")[0], addresses[0].trails, chosen=addresses[0].chosen)
+    netcat = Command(command.machine, command.site, [Value("nc"), host], command.stdin, command.variables)
+    return network.HANDLERS["nc"](netcat)
 
 
 def _printenv(command: Command) -> Value:

@@ -70,7 +70,7 @@ def _read_from(machine: Machine, document: Document, starts: Iterable[int]) -> N
         if wrapper and start - len(wrapper[0]) in understood:
             continue
         site, bounds = _extent(document, start, before)
-        in_row = before.lstrip().startswith(b"|")
+        in_row = _is_row(before)
         if bounds is Bounds.STRING:
             machine.start_text(site, unescape(_source(site, in_row).decode(errors="replace")))
             covered = site.end
@@ -99,20 +99,24 @@ def _source(site: Site, in_row: bool) -> bytes:
     return as_typed(source.replace(b"\\|", b" |") if in_row else source)
 
 
-def _line_before(data: bytes, start: int) -> bytes:
-    return data[max(start - 240, 0) : start].rpartition(b"\n")[2]
+def _line_before(data: bytes, start: int, longest: int = 240) -> bytes:
+    return data[max(start - longest, 0) : start].rpartition(b"\n")[2]
+
+
+def _is_row(line: bytes) -> bool:
+    return line.lstrip().startswith(b"|")
 
 
 def _set_apart(machine: Machine, document: Document) -> Iterator[int]:
     """A code span, a line of a plain fence, or the start of a block may be any command that a shell fence may."""
     if document.language != "markdown":
-        return iter(())
+        return
     data, outline = document.data, document.outline
     plain = (fence for fence in outline.fences if named_language(fence.label) in (None, "markdown"))
     in_plain = (_LINE.finditer(data, fence.start - 1, fence.end) for fence in plain)
     alone = (line for line in charged(_OWN_LINE.finditer(data), 2) if not outline.fence_at(line.end() - 1))
     found = charged(chain(_SPAN.finditer(data), *in_plain, alone), 10)
-    return (each.start(1) for each in found if _may_do_harm(machine, each[1]))
+    yield from (each.start(1) for each in found if _may_do_harm(machine, each[1]))
 
 
 def _may_do_harm(machine: Machine, line: bytes) -> bool:
@@ -126,11 +130,9 @@ def _pipelines(data: bytes, commands: list[int]) -> Iterator[int]:
     """What is piped to a command may begin at any program that we know, or else with the line."""
     for start in commands:
         before = _line_before(data, start)
-        is_piped = before.rstrip().endswith(b"\\|" if before.lstrip().startswith(b"|") else b"|")
-        before = before.rpartition(b"`")[2]
-        if is_piped:
+        if before.rstrip().endswith(b"\\|" if _is_row(before) else b"|"):
             spend(100)
-            words = list(_WORD.finditer(data, start - len(before), start))
+            words = list(_WORD.finditer(data, start - len(before.rpartition(b"`")[2]), start))
             programs = [word for word in words if is_program_name(word[0].decode(), vouched_for=False)]
             yield from (word.start() for word in programs or words[:1])
 
@@ -201,7 +203,7 @@ def _extent(document: Document, start: int, before: bytes) -> tuple[Site, Bounds
 
 
 def _is_in_span(data: bytes, start: int) -> bool:
-    line = data[max(start - _LONGEST_COMMAND, 0) : start].rpartition(b"\n")[2]
+    line = _line_before(data, start, _LONGEST_COMMAND)
     return bool(len(_BACKTICKS.findall(line)) % 2 or (line and _SPAN.match(data, start - 1)))
 
 
