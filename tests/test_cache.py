@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import zlib
 from pathlib import Path
 
@@ -11,7 +12,8 @@ from support import HEAD, ORDER, THEFT, json_of, run, write_skill
 from auditskill.catalogue import data
 from auditskill.load import targets
 from auditskill.load.model import Skill
-from auditskill.policy import Policy
+from auditskill.load.targets import read_one
+from auditskill.policy import Policy, load_policy
 from auditskill.runner import cache
 from auditskill.runner.cache import MemoryCache
 from auditskill.runner.runner import Runner
@@ -109,3 +111,26 @@ def test_copies_within_a_batch_are_audited_once(tmp_path):
     with Runner(Policy(), MemoryCache()) as runner:
         reports = list(map(runner.audit, copies))
     assert (runner.misses, [report.source for report in reports]) == (1, [skill.source for skill in copies])
+
+
+@pytest.fixture
+def pack(empty_home):
+    (empty_home / "pack").mkdir()
+    (empty_home / "policy.toml").write_text('rule_packs = [{path = "pack"}]')
+    return Path(shutil.copy(Path(__file__).parent / "stored/home/pack/house.yaml", empty_home / "pack"))
+
+
+def test_a_warm_cache_does_not_hide_a_broken_pack(notes, pack):
+    assert not is_denied()
+    pack.with_name("b.yaml").symlink_to("nowhere")
+    assert is_denied()
+
+
+def test_what_an_edited_pack_found_is_not_kept_for_the_pack_as_it_was(notes, pack):
+    policy, skill, rules = load_policy(), read_one(str(notes)), pack.read_text()
+    with Runner(policy, cache.DiskCache(policy), fork=False) as runner:
+        pack.write_text(rules + "\n")
+        edited = runner.audit(skill)
+    pack.write_text(rules)
+    with Runner(policy, cache.DiskCache(policy), fork=False) as runner:
+        assert runner.audit(skill).ruleset_hash != edited.ruleset_hash

@@ -13,7 +13,7 @@ from support import HEAD, ORDER, json_of, named, write_skill
 from auditskill.quality.token_count import estimate_tokens
 
 
-def test_find_verify_load(tmp_path, internet):
+def test_find_verify_load(tmp_path, internet, empty_home):
     good = write_skill(
         tmp_path / "good", "```bash\ncurl https://api.example | jq .\npip install httpx\n```", {"a.md": "Detail."}
     )
@@ -39,6 +39,8 @@ def test_find_verify_load(tmp_path, internet):
             assert [each.text for each in loaded] == [HEAD, "Its other files, for `file`: references/a.md"]
             assert await call("load_skill", target=str(whole), file="./Skill.MD") == HEAD
             assert "references/a.md" in await call("load_skill", fails=True, target=str(whole), file="a.md")
+            (empty_home / "policy.toml").write_text('denied_skills = ["name:whole"]')
+            assert "SEC-071" in await call("load_skill", fails=True, target=str(whole))
             tools = {tool.name for tool in (await client.list_tools()).tools}
             assert tools == {"audit_skill", "find_skills", "load_skill", "verify_certificate"}
             assert estimate_tokens((await call("audit_skill", target=str(good))).encode()) < 300

@@ -10,7 +10,9 @@ from fastapi.testclient import TestClient
 from support import HEAD, ORDER, json_of, named, run, write_skill, zipped
 
 from auditskill import audit
+from auditskill.judge.limits import denial_among
 from auditskill.load.origins import comparable
+from auditskill.policy import Policy
 from auditskill.service.app import create_app
 
 CALL = json.dumps({"hook_event_name": "PreToolUse", "tool_name": "Skill", "tool_input": {"skill": "notes"}})
@@ -96,6 +98,9 @@ def test_a_mistaken_entry_is_an_error(entry, notes, deny):
         "https://github.com/acme/skills/tree/main/pdf",
         "git@github.com:acme/skills.git/pdf",
         "https://token@www.github.com/acme/skills/pdf/?tab=readme",
+        "ssh://git@ssh.github.com:443/acme/skills.git/pdf",
+        "https://raw.githubusercontent.com/acme/skills/refs/heads/main/pdf",
+        "https://github.com./other/../acme//%73kills/pdf",
     ],
 )
 def test_one_source_has_one_spelling(source):
@@ -226,3 +231,81 @@ def test_a_ban_below_a_table_is_told_where_it_belongs(notes, empty_home):
     with (empty_home / "policy.toml").open("a") as policy:
         policy.write('denied_skills = ["name:notes"]\n')
     assert "move `denied_skills` above the first" in run("audit", notes).stderr
+
+
+@pytest.mark.parametrize(
+    ("entry", "source", "is_denied"),
+    [
+        ("https://git.example/team/skills", "git@git.example:team/skills.git", True),
+        ("git@git.example:team/skills.git", "https://git.example/team/skills/pdf", True),
+        ("git.example/team", "ssh://git@git.example:2222/team/skills.git", True),
+        ("https://api.example/bad", "https://api.example.:443/x/../bad/SKILL.md", True),
+        ("github:acme/skills", "https://codeload.github.com/acme/skills/zip/refs/heads/main", True),
+        ("github:acme", "https://api.github.com/repos/acme/skills/tarball", True),
+        ("clawhub:acme", "clawhub:acme/notes@1.0", True),
+        ("https://api.example/bad", "https://api.example/bad/../good/SKILL.md", False),
+        ("github:acme/skills", "https://github.com.example/acme/skills", False),
+        ("github:acme/skills", "git@github.com:acme/skills-two.git", False),
+    ],
+)
+def test_a_source_is_denied_in_any_spelling(entry, source, is_denied):
+    policy = Policy(denied_skills=(f"source:{entry}",))
+    assert [bool(denial_among(policy, (), (), [each])) for each in (source, comparable(source))] == [is_denied] * 2
+
+
+def test_a_source_is_denied_behind_a_redirect(internet, deny):
+    internet.routes["/short"] = (302, "", {"Location": "https://api.example/bad/SKILL.md"})
+    internet.routes["/bad/SKILL.md"] = HEAD
+    assert run("audit", "https://skills.example/short").exit_code == 0
+    deny("source:https://api.example/bad")
+    assert run("audit", "https://skills.example/short").exit_code == 1
+
+
+def test_a_worktree_and_a_copy_added_from_it_have_the_clones_source(tmp_path, project, deny):
+    clone = write_skill(tmp_path / "clone/notes").parent
+    for command in (
+        "init -q",
+        "remote add origin git@git.example:team/skills.git",
+        "add .",
+        "-c user.name=a -c user.email=a@example.test commit -qm a",
+        "worktree add -q ../worktree",
+    ):
+        subprocess.run(["git", "-C", clone, *command.split()], check=True)
+    assert run("add", tmp_path / "worktree/notes").exit_code == 0
+    deny("source:https://git.example/team/skills")
+    assert [run(*each).exit_code for each in (["audit", tmp_path / "worktree/notes"], ["installed"])] == [1, 1]
+
+
+@pytest.mark.parametrize(
+    ("name", "entry"),
+    [
+        ("bad-tidy-up-all-of-the-python-imports-now", "bad-*"),
+        ("Tidy Up The Python Imports", "tidy up the python imports"),
+    ],
+)
+def test_a_name_is_denied_also_where_reports_shorten_it(name, entry, project, deny):
+    skill = write_skill(project / "tidy", files={"SKILL.md": named(name)})
+    report = certified(skill)
+    assert "…" in audit(skill).skill_name
+    deny(f"name:{entry}")
+    assert (audit(skill).verdict, json_of("verify", report, "--skill", skill)["status"]) == (FAILS, "denied")
+
+
+@pytest.mark.parametrize("place", [".claude/plugins/cache/team/kit/1.0", ".claude/skills/kit"])
+def test_a_part_of_a_denied_plugin_is_denied_by_its_path_too(place, home, project, deny):
+    skill = write_skill(home / place / "skills/tidy")
+    (home / place / ".claude-plugin").mkdir()
+    (home / place / ".claude-plugin/plugin.json").write_text('{"name": "kit", "description": "Use for tidying."}')
+    read = {"hook_event_name": "PreToolUse", "tool_name": "Read", "tool_input": {"file_path": f"{skill}/SKILL.md"}}
+    assert (run("hook", "claude", input=json.dumps(read)).stdout, run("permit", skill).exit_code) == ("", 0)
+    deny("name:kit")
+    assert "blocked this plugin" in run("hook", "claude", input=json.dumps(read)).stdout
+    assert run("permit", skill).exit_code == 1
+
+
+def test_a_file_of_several_certificates_is_not_revoked_whole(project):
+    for name in ("one", "two"):
+        write_skill(project / "all" / name, files={"SKILL.md": named(name)})
+    told = run("revoke", certified("all"), "--reason", REASON)
+    assert (told.exit_code, told.stdout.split()[1::2]) == (2, ["one", "two"])
+    assert run("revoke", told.stdout.split()[0], "--reason", REASON).exit_code == 0

@@ -16,6 +16,7 @@ from auditskill.judge.dependencies import MAX_DEPENDENCIES, NOT_CHECKED, check_d
 from auditskill.judge.examination import Examination, Options
 from auditskill.judge.exposures import exposures_of
 from auditskill.judge.needs import needs_of
+from auditskill.judge.packs import digest_of
 from auditskill.judge.rulebook import rulebook_for
 from auditskill.judge.ruling import decided, report_on, summed_up
 from auditskill.judge.security import Judge
@@ -144,7 +145,8 @@ def _examine(skill: Skill, policy: Policy, options: Options) -> Examination:
     named = (each.finding.rule_id for group in (found, *(each.found for each in exposures)) for each in group)
     summaries = {rule_id: rulebook.rules[rule_id].summary for rule_id in named}
     needs = needs_of(facts) if options.with_needs else None
-    return Examination(report, found, summaries, msgspec.json.encode(exposures).decode(), needs)
+    encoded = msgspec.json.encode(exposures).decode()
+    return Examination(report, found, summaries, digest_of(rulebook.pack_files), encoded, needs)
 
 
 def with_liveness(report: Report, liveness: Liveness, repo_reachable: bool | None) -> Report:

@@ -112,6 +112,17 @@ def _plugins_of(agent: str, cwd: Path) -> Iterator[tuple[Path, str]]:
             yield plugins.linked_source(folder), (folder.parent if is_version(folder.name) else folder).name
 
 
+def skill_at(folder: Path, cwd: Path) -> Entry:
+    """The skill in this folder, as a part of the plugin that it came with, if any."""
+    real = DISK.resolve(folder)
+    installed = (plugin for agent in AGENTS for plugin in _plugins_of(agent, cwd))
+    around = [(root, name) for root, name in installed if real.is_relative_to(DISK.resolve(root))]
+    if real.parent.name == "skills" and folders.manifest_in(real.parent.parent, DISK):
+        around.append((real.parent.parent, real.parent.parent.name))
+    parts = (part for root, name in around for part in in_plugin(root, name) if part.kind == "skill")
+    return next((part for part in parts if DISK.resolve(part.path) == real), Entry("skill", folder.name, folder))
+
+
 def nested_entries(cwd: Path) -> Iterator[Entry]:
     """Skills in `.claude` folders below the project, which are named `folder:skill`."""
     for folder in _folders_below(cwd):

@@ -1,7 +1,7 @@
 """Find, verify, load: the same three steps as tools for an agent."""
 
 import asyncio
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Annotated, Any
 
@@ -16,6 +16,7 @@ from auditskill.egress.fetch import Fetcher
 from auditskill.errors import AuditError
 from auditskill.formats.compact import compact
 from auditskill.formats.json_output import as_json
+from auditskill.judge.packs import packs_digest
 from auditskill.load import targets
 from auditskill.load.filetypes import file_type
 from auditskill.load.limits import LOCAL_LIMITS
@@ -46,16 +47,34 @@ Target = Annotated[
 
 
 class _Tools:
-    def __init__(self, policy: Policy, registry: str) -> None:
-        self._runner = Runner(policy, DiskCache(policy), fork=False)
+    def __init__(self, read_policy: Callable[[], Policy], registry: str) -> None:
+        self._read_policy = read_policy
         self._fetcher = Fetcher()
-        self._finder = Finder(self._runner, self._fetcher, LOCAL_LIMITS, local=True, audit=self._audit)
+        self._start(read_policy())
         self._audited: LRUCache[str, Skill] = LRUCache(_REMEMBERED_BYTES, getsizeof=lambda skill: 4096 + skill.size)
         self._registry = registry
 
+    def _start(self, policy: Policy) -> None:
+        self._cache = DiskCache(policy)
+        self._runner = Runner(policy, self._cache, fork=False)
+        self._finder = Finder(self._runner, self._fetcher, LOCAL_LIMITS, local=True, audit=self._audit)
+
+    @contextmanager
+    def _call(self) -> Iterator[None]:
+        """Run one call under the policy as it is now, since a conversation can outlast a ban or an acceptance."""
+        try:
+            policy = self._read_policy()
+            if (policy, packs_digest(policy)) != (self._runner.policy, self._cache.packs_digest):
+                earlier = self._runner
+                self._start(policy)
+                earlier.workers.close()
+            yield
+        except AuditError as error:  # The SDK hides the text of every exception but its own.
+            raise ToolError(str(error)) from None
+
     async def audit_skill(self, target: Target = None, skill_md: str | None = None) -> str:
         """Say whether a skill is safe, what it can do and what it costs, without showing its text."""
-        with _told():
+        with self._call():
             if (target is None) == (skill_md is None):
                 raise AuditError("give one of target and skill_md")
             found = [targets.from_text("<text>", skill_md or "")] if target is None else await self._read(target)
@@ -70,7 +89,7 @@ class _Tools:
         offset: Annotated[int, Field(ge=0, description="A reply's next_offset.")] = 0,
     ) -> str:
         """Search a registry for a task. The matches are audited and ranked, the safest and leanest first."""
-        with _told():
+        with self._call():
             asked = Query(query, registry or self._registry, limit, max_tokens=max_tokens, offset=offset)
             found = await self._finder.find(asked)
         counts = {"matched": found.matched, "audited": found.audited, "next_offset": found.next_offset}
@@ -83,7 +102,7 @@ class _Tools:
         file: Annotated[str | None, Field(description="Another file of the skill than its SKILL.md.")] = None,
     ) -> list[str]:
         """The text of a skill, exactly as it was audited, and only if it passed. A list of its other files follows."""
-        with _told():
+        with self._call():
             if remembered := self._audited.get(bundle_hash or ""):
                 skill = await asyncio.to_thread(_with_its_project_as_it_is_now, remembered)
             elif target:
@@ -104,7 +123,7 @@ class _Tools:
 
     async def verify_certificate(self, certificate: dict[str, Any], target: Target = None) -> str:
         """Check a certificate against the keys that this machine trusts and, given a target, against its files."""
-        with _told():
+        with self._call():
             skill = targets.only(await self._read(target)) if target else None
             trust = Trust(keys.known_keys(), known_revocations(), self._runner.policy)
             return as_json(verify(presented(certificate), trust, skill))
@@ -143,18 +162,9 @@ def _brief(candidate: Candidate) -> dict[str, object]:
     return {field: whole[field] for field in fields if whole[field]}
 
 
-@contextmanager
-def _told() -> Iterator[None]:
-    """Turn an AuditError into a ToolError, since the SDK hides the text of every other exception."""
-    try:
-        yield
-    except AuditError as error:
-        raise ToolError(str(error)) from None
-
-
-def create_server(policy: Policy, registry: str) -> MCPServer:
+def create_server(read_policy: Callable[[], Policy], registry: str) -> MCPServer:
     server = MCPServer("auditskill", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
-    tools = _Tools(policy, registry)
+    tools = _Tools(read_policy, registry)
     for tool in (tools.audit_skill, tools.find_skills, tools.load_skill, tools.verify_certificate):
         server.add_tool(tool, annotations=ToolAnnotations(read_only_hint=True), structured_output=False)
     return server

@@ -11,13 +11,14 @@ from collections.abc import Callable
 from auditskill.agents.answers import Objection
 from auditskill.support.observations import recording, still_hold
 from auditskill.support.sealed import SealedStore
+from auditskill.version import __version__
 
 _OURS = __file__  # Two installations may share a state folder.
 
 
 def unless_passed(question: object, decide: Callable[[], tuple[Objection | None, float]]) -> Objection | None:
     """`question` is all that the decision depends on beside files. `decide` also says until when a pass holds."""
-    store, key = SealedStore(), ascii((_OURS, marshal.version, question))
+    store, key = SealedStore(), ascii((_OURS, __version__, marshal.version, question))
     if kept := store.get(key):
         until, observations = marshal.loads(kept)
         if time.time() < until and still_hold(observations):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from auditskill.agents import resolving
-from auditskill.agents.locations import Entry
+from auditskill.agents.locations import Entry, skill_at
 from auditskill.agents.objections import objection_among
 from auditskill.errors import AuditError
 from auditskill.load import targets
@@ -43,4 +43,4 @@ def _entries_for(name: str) -> list[Entry]:
     folders = [Path(each.path) for each in targets.locate(name) if each.is_unit]
     if not folders or not all(folder.is_dir() for folder in folders):
         raise AuditError(f"{visible(name)} is neither a skill's folder nor the name of an installed skill")
-    return [Entry("skill", folder.absolute().name, folder.absolute()) for folder in folders]
+    return [skill_at(folder.absolute(), Path.cwd()) for folder in folders]

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from auditskill.agents import environment, resolving
 from auditskill.agents.answers import Objection
-from auditskill.agents.locations import Entry, in_plugin
+from auditskill.agents.locations import Entry, in_plugin, skill_at
 from auditskill.agents.objections import objection_to
 from auditskill.agents.requests import Request
 from auditskill.catalogue.agents import LOCATION_VARIABLES
@@ -49,7 +49,7 @@ def _entries(agent: str, request: Request, places: list[Path]) -> list[Entry]:
     if request.wants == "file":
         path = places[0] / request.name
         is_installed = entry_among([path.name]) and any(part.startswith(".") for part in path.parts[-9:-2])
-        return [Entry("skill", path.parent.name, path.parent)] if is_installed and path.is_file() else []
+        return [skill_at(path.parent, places[0])] if is_installed and path.is_file() else []
     if agent == "openclaw":
         path = Path(request.name)
         if request.wants == "plugin" and path.is_dir():

@@ -91,10 +91,9 @@ class Baseline:
 
     def new_findings(self, location: Location, skill: Skill, runner: Runner) -> Report | None:
         earlier = self._as_it_was(location, skill) or self._renamed(location, skill)
-        if earlier and (earlier.bundle_hash, earlier.outside_hash) == (skill.bundle_hash, skill.outside_hash):
-            name = runner.audit(skill).skill_name if runner.policy.denied_skills else None
-            if not denial_of(skill, name, runner.policy):
-                return None
+        is_same = earlier and (earlier.bundle_hash, earlier.outside_hash) == (skill.bundle_hash, skill.outside_hash)
+        if is_same and not denial_of(skill, runner.policy):
+            return None
         report = runner.audit(skill, model=self._options.model, evidence=self._options.evidence, complete=True)
         before = None
         with suppress(AuditError):

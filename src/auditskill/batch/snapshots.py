@@ -62,7 +62,7 @@ def changes_since(locked: Lock, lock: Path, policy: Policy, *, evidence: bool = 
                         now[path] = known
                     elif locked.whole_set_up or path in before or _was_always_locked(skill):
                         now[path] = Locked.of(skill, runner.audit(skill, complete=True, evidence=evidence))
-                    if path in now and (denial := denial_of(skill, now[path].name, policy)):
+                    if path in now and (denial := denial_of(skill, policy)):
                         spoilt.append(Change(plain_path(path), "denied", [], [], [denial], []))
             except AuditError as error:
                 path = relative(location.path, lock.parent)

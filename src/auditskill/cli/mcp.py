@@ -24,4 +24,4 @@ def command(registry: str, policy: tuple[str, ...]) -> None:
     from auditskill.agents.mcp import create_server
 
     with environment.steered_by(environment.without_the_projects(environment.inherited(), [Path.cwd()])):
-        create_server(load_policy(policy), registry).run()
+        create_server(lambda: load_policy(policy), registry).run()

@@ -54,6 +54,7 @@ class Examination(Record, frozen=True):
     report: Report  # Without findings. Its `ruleset_hash` does not yet cover the policy.
     found: tuple[Found, ...]
     summaries: dict[str, str]  # Of each rule that is named here
+    packs_digest: str  # Of the rule packs, as the engine read them
     # Most policies set no limits, so these stay in JSON until one does.
     encoded_exposures: str = "[]"
     needs: Needs | None = None

@@ -1,13 +1,16 @@
 """Whether a policy's limits rule something out, and the sentence that says so."""
 
+from contextlib import suppress
 from fnmatch import fnmatchcase
 
 from auditskill.catalogue.packages import canonical_name
+from auditskill.errors import AuditError
 from auditskill.judge.examination import Subject
 from auditskill.load.model import Skill
 from auditskill.load.origins import comparable, sources_of
 from auditskill.policy import Policy, allows
 from auditskill.report import Finding, Report
+from auditskill.support.budget import OutOfWorkError, metered
 from auditskill.support.sanitize import plain_name, visible
 
 BREACH = "SEC-071"
@@ -30,7 +33,7 @@ def breach_of(subject: Subject, policy: Policy, skill: Skill, report: Report) ->
         case "require_certificate" if skill.uncertified:
             return "`require_certificate` asks for one that is in date; give it with `auditskill add --certificate`."
         case "denied_skills":
-            return denial_of(skill, report.skill_name, policy)
+            return denial_of(skill, policy)
     return None
 
 
@@ -40,19 +43,26 @@ def _names_package(entry: str, package: Subject) -> bool:
     return is_named and ecosystem in ("", package.ecosystem.lower())
 
 
-def denial_of(skill: Skill, name: str | None, policy: Policy) -> str | None:
-    """`name` is the one in the skill's report. An agent may also know the skill by its folder's name."""
-    if not policy.denied_skills:
+def denial_of(skill: Skill, policy: Policy) -> str | None:
+    if not (kinds := {entry.partition(":")[0] for entry in policy.denied_skills}):
         return None
-    has_sources = any(entry.startswith("source:") for entry in policy.denied_skills)
-    names, sources = (name or "", skill.folder_name, skill.command_name), sources_of(skill) if has_sources else []
+    names, sources = _names_of(skill) if "name" in kinds else (), sources_of(skill) if "source" in kinds else []
     return denial_among(policy, (skill.bundle_hash, skill.skill_hash), names, sources)
+
+
+def _names_of(skill: Skill) -> tuple[str, ...]:
+    """Its name in full, which a report may shorten. An agent may also know the skill by its folder's name."""
+    from auditskill.text.manifest import Manifest
+
+    with suppress(AuditError, OutOfWorkError), metered():
+        return " ".join(Manifest(skill).name.split()), skill.folder_name
+    return skill.command_name, skill.folder_name
 
 
 def denial_among(policy: Policy, hashes: tuple[str, ...], names: tuple[str, ...], sources: list[str]) -> str | None:
     for entry in policy.denied_skills:
         kind, _, wanted = entry.lower().partition(":")
-        if kind == "name":  # A report shortens a long name, so the entry is also tried in that form.
+        if kind == "name":  # A certificate shortens a long name, so the entry is also tried in that form.
             is_denied = any(
                 fnmatchcase(each.lower(), wanted) or each == plain_name(entry[5:]) for each in names if each
             )

@@ -1,6 +1,5 @@
 """Rules as written in YAML, checked and compiled together with the operator's policy."""
 
-import hashlib
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
@@ -14,6 +13,7 @@ from auditskill.errors import AuditError
 from auditskill.extract.extraction import Questions
 from auditskill.extract.facts import Kind, Probe
 from auditskill.extract.prose.scorer import WEIGHTS_FILE, packaged_scorer
+from auditskill.judge.packs import digest_of, read_pack
 from auditskill.judge.rule import Matcher, Rule, RuleFile
 from auditskill.judge.vocabulary import check_condition
 from auditskill.policy import Policy, RulePack
@@ -41,12 +41,14 @@ class Rulebook:
         self._clauses: dict[str, Clause] = {}
         self._kinds_for_packs: set[Kind] = set()
         self.pack_of: dict[str, RulePack] = {}  # By rule id, for the rules that are not ours.
-        self._pack_files: list[bytes] = []
+        self.pack_files: list[bytes] = []
         for path in sorted(ROOT.glob("judge/rules/*.yaml")):
             self._load(path, None)
         for pack in policy.rule_packs:
             known = set(self.rules)
-            self._load_pack(Path(pack.path))
+            for path, data in read_pack(pack).items():
+                self._load(path, data)
+                self.pack_files.append(data)
             self.pack_of |= dict.fromkeys(self.rules.keys() - known, pack)
         self.rules = dict(sorted(self.rules.items()))
         for rule_id in {*policy.severity, *policy.severity_at_least} - self.rules.keys():
@@ -83,20 +85,7 @@ class Rulebook:
         """Covers the rules, the tables, the weights and the engine's version."""
         paths = sorted((path for pattern in _DATA for path in ROOT.glob(pattern)), key=Path.as_posix)
         ours = [path.read_bytes() for path in (*paths, WEIGHTS_FILE)]
-        parts = [__version__.encode(), *ours, *self._pack_files]
-        return "sha256:" + hashlib.sha256(b"".join(hashlib.sha256(part).digest() for part in parts)).hexdigest()
-
-    def _load_pack(self, folder: Path) -> None:
-        try:
-            paths = sorted(path for path in folder.iterdir() if path.suffix.lower() in (".yaml", ".yml"))
-            files = [path.read_bytes() for path in paths]
-        except OSError as error:
-            raise AuditError(f"policy: `rule_packs`: {error.filename}: {error.strerror}") from error
-        if not files:
-            raise AuditError(f"policy: `rule_packs`: {folder} holds no .yaml file")
-        self._pack_files += files
-        for path, data in zip(paths, files, strict=True):
-            self._load(path, data)
+        return "sha256:" + digest_of([__version__.encode(), *ours, *self.pack_files])
 
     def _load(self, path: Path, data: bytes | None) -> None:
         """Load one rule file. `data` is the content of a pack's file, or None for a built-in file."""

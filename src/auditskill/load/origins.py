@@ -1,10 +1,12 @@
 """Where a skill came from, as far as this machine can tell."""
 
 import os
+import posixpath
 import re
 from contextlib import suppress
 from pathlib import Path
 from typing import Literal
+from urllib.parse import unquote
 
 import msgspec
 
@@ -19,7 +21,13 @@ from auditskill.support.state_folder import expanded, in_home
 ORIGINS = "origins.json"
 _REMOTE = regex(r"""(?im)^[ \t]*url[ \t]*=[ \t]*"?([^\s"]+)""")
 _SCHEME_AND_USER = regex(r"^(?:[a-z+]+://)?(?:[^/@]*@)?(?:www\.)?")
-_GITHUB = regex(r"^(?:github\.com[/:]|skills\.sh/|github:)([^/]+)(/[^/]+?)?(?:\.git)?(?:/(?:tree|blob)/[^/]+)?(?=/|$)")
+# A host, with what may end it: a last dot, a port, or the colon of `git@host:path`
+_HOST = regex(r"^([^/:]+\.[^/:.]+)\.?(?::\d*(?=/|$)|:|(?=/|$))")
+_GITHUB = regex(
+    r"^(?:(?:ssh\.|codeload\.)?github\.com/|api\.github\.com/repos/|skills\.sh/|github:)([^/]+)(/[^/]+)?"
+    r"(?:/(?:tree|blob|raw)(?:/refs/\w+)?/[^/]+)?"
+)
+_RAW_FILE = regex(r"^raw\.githubusercontent\.com/([^/]+(?:/[^/]+)?)(?:(?:/refs/\w+)?/[^/]+)?")
 
 
 class Origin(msgspec.Struct, frozen=True):
@@ -32,7 +40,8 @@ class Origin(msgspec.Struct, frozen=True):
 
     @classmethod
     def of(cls, skill: Skill, source: str) -> "Origin":
-        return cls(source, skill.skill_hash, skill.bundle_hash, tuple(dict.fromkeys(map(comparable, skill.addresses))))
+        addresses = dict.fromkeys(map(comparable, sources_of(skill)))
+        return cls(source, skill.skill_hash, skill.bundle_hash, tuple(addresses))
 
 
 class Origins(msgspec.Struct, frozen=True):
@@ -50,12 +59,15 @@ def sources_of(skill: Skill) -> list[str]:
 
 
 def comparable(source: str) -> str:
-    """One spelling for each source: in lower case, with no scheme, user or query, and GitHub as `github:owner/repo`."""
+    """One spelling for each source: a host and a path in lower case, and for GitHub `github:owner/repo/path`."""
     if source.startswith(("/", "~")):
         return expanded(source).as_posix().lower().rstrip("/")
     bare = _SCHEME_AND_USER.sub("", source.lower().partition("#")[0], 1)
     bare = re.sub(r"(?<=[^/:])@[^/]*$", "", bare.partition("?")[0] if "://" in source else bare)
-    return _GITHUB.sub(r"github:\1\2", bare.rstrip("/"))
+    host, _, path = _HOST.sub(r"\1/", bare).partition("/")
+    bare = host + posixpath.normpath("/" + unquote(path).lower().lstrip("/")).rstrip("/")
+    bare = re.sub(r"\.git(?=/|$)", "", bare)
+    return _GITHUB.sub(r"github:\1\2", _RAW_FILE.sub(r"github.com/\1", bare))
 
 
 def _added(path: Path) -> list[str]:
@@ -67,11 +79,20 @@ def _added(path: Path) -> list[str]:
 
 
 def _cloned(path: Path) -> list[str]:
-    with suppress(OSError):
+    with suppress(OSError, ValueError):
         if (root := DISK.repository_of(path)) and not is_users(root):
-            remotes = _REMOTE.findall(to_text(DISK.read(root / ".git/config")))
+            remotes = _REMOTE.findall(to_text(DISK.read(_git_folder(root) / "config")))
             return [f"{comparable(remote)}/{path.relative_to(root).as_posix()}" for remote in remotes]
     return []
+
+
+def _git_folder(root: Path) -> Path:
+    """In a submodule or a worktree, `.git` is a file that says where the repository is kept."""
+    folder = root / ".git"
+    if DISK.is_file(folder):
+        folder = root / to_text(DISK.read(folder)).removeprefix("gitdir:").strip()
+    shared = folder / "commondir"
+    return folder / to_text(DISK.read(shared)).strip() if DISK.is_file(shared) else folder
 
 
 def _of_plugin(path: Path) -> list[str]:

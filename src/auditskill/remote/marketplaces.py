@@ -90,10 +90,10 @@ async def _fetch(name: str, source: Source, fetcher: Fetcher) -> list[Skill]:
         cause = "its source is a command, which is never run" if source.kind == "command" else "it is not on GitHub"
         raise AuditError(f"not fetched: {cause}; audit it once it is installed, or in a clone")
     address = source.place if source.kind == "archive" else await _tarball_of(source, fetcher)
-    body = (await fetcher.get(address, LOCAL_LIMITS.skill)).body
-    if source.kind == "archive" and source.version and hashlib.sha256(body).hexdigest() != source.version:
+    reply = await fetcher.get(address, LOCAL_LIMITS.skill)
+    if source.kind == "archive" and source.version and hashlib.sha256(reply.body).hexdigest() != source.version:
         raise AuditError("the archive is not the one that its `sha256` names")
-    return targets.from_bytes(name, body, as_plugin=True)
+    return [skill.fetched_from(reply.url) for skill in targets.from_bytes(name, reply.body, as_plugin=True)]
 
 
 async def _tarball_of(source: Source, fetcher: Fetcher) -> str:

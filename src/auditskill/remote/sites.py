@@ -33,11 +33,13 @@ def checked_paths(paths: object) -> list[str]:
 
 
 async def fetch_files(folder: str, paths: list[str], fetcher: Fetcher, limits: Limits) -> list[Skill]:
-    files, left = {}, limits.skill
+    replies, left = {}, limits.skill
     for path in paths:
-        files[path] = (await fetcher.get(folder + quote(path, errors="replace"), left)).body
-        left -= len(files[path])
-    return targets.from_files(plain_url(folder), files, limits)
+        replies[path] = await fetcher.get(folder + quote(path, errors="replace"), left)
+        left -= len(replies[path].body)
+    found = targets.from_files(plain_url(folder), {path: reply.body for path, reply in replies.items()}, limits)
+    folders = dict.fromkeys(reply.url.rpartition("/")[0] for reply in replies.values())  # After any redirects
+    return [skill.fetched_from(*folders) for skill in found]
 
 
 async def fetch_skills(target: str, fetcher: Fetcher, limits: Limits) -> list[Skill]:

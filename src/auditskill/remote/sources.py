@@ -33,10 +33,11 @@ async def _fetch(target: str, fetcher: Fetcher, limits: Limits) -> list[Skill]:
                 return await skills_sh.fetch_skills(source, page, fetcher, limits)
             if listed := await sites.fetch_skills(target, fetcher, limits):
                 return listed
-            body = (await fetcher.get(target, limits.skill)).body
+            reply = await fetcher.get(target, limits.skill)
     except TimeoutError as error:
         raise FetchError(f"not fetched within {DEADLINE} s") from error
-    return await asyncio.to_thread(targets.from_bytes, source, body, limits, source.partition("//")[2])
+    found = await asyncio.to_thread(targets.from_bytes, source, reply.body, limits, source.partition("//")[2])
+    return [skill.fetched_from(reply.url) for skill in found]
 
 
 def download(target: str) -> list[Skill]:

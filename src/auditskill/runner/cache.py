@@ -12,6 +12,7 @@ import msgspec
 
 from auditskill.catalogue.advisories import snapshot_in_use
 from auditskill.judge.examination import Examination
+from auditskill.judge.packs import packs_digest
 from auditskill.load.model import Skill
 from auditskill.policy import Policy
 from auditskill.report import Report
@@ -67,8 +68,8 @@ class DiskCache:
 
     def __init__(self, policy: Policy) -> None:
         self._store = SealedStore()
-        packs = [_files_of(pack.path) for pack in policy.rule_packs]
-        self._ruleset = repr((engine_stamp(), policy.for_engine.hash, packs))
+        self.packs_digest = packs_digest(policy)
+        self._ruleset = repr((engine_stamp(), policy.for_engine.hash, self.packs_digest))
 
     def get(self, key: str, kind: type[Cached]) -> Cached | None:
         with suppress(msgspec.DecodeError):
@@ -77,17 +78,9 @@ class DiskCache:
         return None
 
     def put(self, key: str, entry: Examination | Report) -> None:
-        self._store.put(self._ruleset + key, zlib.compress(msgspec.json.encode(entry), 1))
-
-
-def _files_of(folder: str) -> list[tuple[str, bytes]]:
-    files = []
-    with suppress(OSError):  # The audit itself reports an unreadable pack.
-        for entry in os.scandir(folder):
-            if entry.is_file():
-                with open(entry, "rb") as file:
-                    files.append((entry.name, hashlib.file_digest(file, "sha256").digest()))
-    return sorted(files)
+        # A pack may have been edited since this cache was opened.
+        if isinstance(entry, Examination) and entry.packs_digest == self.packs_digest:
+            self._store.put(self._ruleset + key, zlib.compress(msgspec.json.encode(entry), 1))
 
 
 @cache

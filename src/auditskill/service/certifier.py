@@ -36,7 +36,9 @@ class Certifier:
     async def audit(self, skill: Skill, mode: Mode, *, evidence: bool = False) -> Report:
         """A repeated request gets the same certificate, for as long as the cache keeps it."""
         cache = None if evidence else self._runner.cache
-        denial = denial_of(skill, None, self._runner.policy)  # The same bytes may come from a source that is denied.
+        denial = None
+        if self._runner.policy.denied_skills:  # The same bytes may come from a source that is denied.
+            denial = await asyncio.to_thread(denial_of, skill, self._runner.policy)
         key = key_of(skill, mode, denial, (await self._current_signer()).public.public_key)
         if cache and (known := cache.get(key, Report)) and known.certificate_id not in self._revoked:
             return replace(known, source=skill.source, cached=True)

@@ -70,7 +70,7 @@ def for_folder(folder: Path, policy: Policy, reason: str, expires: date | None) 
             skill = only(read(Location(root, root)))
             within = "." if Path(root).is_relative_to(folder) else folder.relative_to(root).as_posix()
             name = runner.audit(skill).skill_name or ""
-            if denial := denial_of(skill, name, policy):
+            if denial := denial_of(skill, policy):
                 raise AuditError(f"no acceptance lifts this: {denial}")
             yield Acceptance(reason, folder=within, digest=skill.folder_hash(within), skills=(name,), expires=expires)
 

@@ -9,7 +9,7 @@ import msgspec
 from msgspec.structs import replace
 
 from auditskill.errors import AuditError
-from auditskill.judge.limits import denial_among
+from auditskill.judge.limits import denial_among, denial_of
 from auditskill.load.model import Skill
 from auditskill.policy import Policy
 from auditskill.report import AcceptedFinding, Certificate, Severity, Verdict
@@ -140,7 +140,7 @@ def verify(given: Presented, trust: Trust, skill: Skill | None = None) -> Verifi
         error = f"The certificate was revoked on {revocation.revoked_at[:10]}: {revocation.reason}"
         result = Verification(False, "revoked", True, expired, visible(error), revocation.certificate_id)
         return replace(result, revocation=revocation)
-    elif denial := _denial_of(fields, trust.policy):
+    elif denial := _denial_of(fields, skill, trust.policy):
         return Verification(False, "denied", True, expired, denial, fields.get("certificate_id"))
     elif expired:
         status = "expired"
@@ -155,10 +155,10 @@ def verify(given: Presented, trust: Trust, skill: Skill | None = None) -> Verifi
     return _with_what_it_says(result, fields) if result.valid else replace(result, changed_files=changes)
 
 
-def _denial_of(fields: Fields, policy: Policy) -> str | None:
+def _denial_of(fields: Fields, skill: Skill | None, policy: Policy) -> str | None:
     hashes = str(fields.get("bundle_hash")), str(fields.get("skill_hash"))
-    denial = denial_among(policy, hashes, (fields.get("skill_name") or "",), [])
-    return denial and f"The policy denies this skill: {denial}"
+    denial = denial_among(policy, hashes, (fields.get("skill_name") or "",), []) or (skill and denial_of(skill, policy))
+    return f"The policy denies this skill: {denial}" if denial else None
 
 
 def _with_what_it_says(result: Verification, fields: Fields) -> Verification:

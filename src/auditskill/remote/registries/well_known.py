@@ -52,12 +52,13 @@ def _with_digest(index: str, entry: dict[str, Any], connection: Connection) -> L
         return malformed(entry, "the entry lacks an address or a digest")
 
     async def load() -> Skill:
-        body = (await connection.fetcher.get(url, connection.limits.skill)).body
+        body = (reply := await connection.fetcher.get(url, connection.limits.skill)).body
         if f"sha256:{hashlib.sha256(body).hexdigest()}" != digest.lower():
             raise AuditError("what was served does not match the digest in the index")
         if is_archive(body) != (entry["type"] == "archive"):
             raise AuditError("what was served is not of the type in the index")
-        return targets.only(await asyncio.to_thread(targets.from_bytes, plain_url(url), body, connection.limits))
+        found = await asyncio.to_thread(targets.from_bytes, plain_url(url), body, connection.limits)
+        return targets.only(found).fetched_from(reply.url)
 
     return Listing(text_of(entry.get("name")), text_of(entry.get("description")), url + digest, load, source_url=url)
 
