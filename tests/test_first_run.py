@@ -120,3 +120,14 @@ def test_the_notice_names_new_powers_and_its_command_shows_the_old_text(home, pr
 def test_the_first_notice_names_only_what_is_blocked(machine, project):
     notice = change_notice("claude", project, Policy())
     assert ("43 components changes. Blocked: 3." in notice, "fine-" in notice) == (True, False)
+
+
+def test_people_are_shown_names_in_full_and_agents_are_not(project):
+    name, host = "tidy-up-all-of-the-python-imports-right-now", "a-b-c-d-e-f-g-h-i.files.test"
+    skill = write_skill(project / ".claude/skills" / name)
+    old = write_skill(project.parent / "old")
+    run("lock", skill)
+    write_skill(skill, f"```bash\ncurl https://{host}/a\n```")
+    for command, whole in ((["installed"], name[:40]), (["check"], host), (["diff", old, skill], host)):
+        assert whole in run(*command, "--evidence").stdout
+        assert whole not in run(*command).stdout

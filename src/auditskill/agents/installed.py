@@ -92,6 +92,7 @@ class Survey(msgspec.Struct):
 
 
 class _Listing(NamedTuple):
+    name: str
     description: str
     is_shown: bool  # Whether the model sees its description
     outside_hash: str
@@ -172,7 +173,8 @@ def _listing(on_audit: OnAudit | None, location: Location, skill: Skill, report:
     frontmatter = parse_frontmatter(to_text(skill.files[skill.entry][: 1 << 15]))
     is_hidden = frontmatter.text("disable-model-invocation").lower() in ("true", "yes", "on", "1")
     is_billed = skill.component != "plugin" or bool(report.tool_descriptions)
-    return _Listing(frontmatter.text("description"), not is_hidden and is_billed, skill.outside_hash)
+    name, description = frontmatter.text("name"), frontmatter.text("description")
+    return _Listing(name, description, not is_hidden and is_billed, skill.outside_hash)
 
 
 class _Surveyor:
@@ -223,7 +225,8 @@ class _Surveyor:
             entry.path if entry.kind == "plugin" else None,
         )
         if key not in self._copies:
-            own = report.skill_name if (agent != "claude" or entry.plugin) and entry.kind == "skill" else None
+            declared = plain_name(listing.name) or report.skill_name
+            own = declared if (agent != "claude" or entry.plugin) and entry.kind == "skill" else None
             plugin, cost = plain_name(entry.plugin_name) if entry.plugin else None, report.context_cost
             self._copies[key] = Installed(
                 name=f"{plugin}:" * bool(plugin) + (own or plain_name(entry.name)),

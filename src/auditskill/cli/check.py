@@ -6,6 +6,7 @@ import click
 from auditskill.batch.snapshots import changes_since
 from auditskill.cli.shared import emit, evidence_option, json_option, lock_option, policy_option, verbose_option
 from auditskill.formats.changes import report_changes
+from auditskill.formats.full_names import noting_full_names, restored
 from auditskill.formats.text import plural
 from auditskill.policy import load_policy
 from auditskill.trust.lock import read_lock
@@ -29,7 +30,9 @@ def command(lock: Path, evidence: bool | None, verbose: bool, policy: tuple[str,
     """
     locked = read_lock(lock)
     quotes = form == "text" and sys.stdout.isatty() if evidence is None else evidence
-    found = changes_since(locked, lock, load_policy(policy), evidence=quotes)
+    with noting_full_names() as names:
+        found = changes_since(locked, lock, load_policy(policy), evidence=quotes)
+    found = restored(found, names) if quotes else found
     emit(
         report_changes(
             found, form, f"{plural(len(locked.skills), 'skill')}, all as locked.", evidence=quotes, verbose=verbose

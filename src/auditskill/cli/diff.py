@@ -5,6 +5,7 @@ import click
 from auditskill.batch.snapshots import side_by_side
 from auditskill.cli.shared import emit, evidence_option, json_option, policy_option, verbose_option
 from auditskill.formats.changes import report_changes
+from auditskill.formats.full_names import noting_full_names, restored
 from auditskill.policy import load_policy
 from auditskill.trust.diff import changes
 
@@ -27,6 +28,8 @@ def command(old: str, new: str, evidence: bool | None, verbose: bool, policy: tu
       auditskill diff old.lock auditskill.lock
     """
     quotes = form == "text" and sys.stdout.isatty() if evidence is None else evidence
-    found = changes(*side_by_side(old, new, load_policy(policy), texts=quotes))
+    with noting_full_names() as names:
+        found = changes(*side_by_side(old, new, load_policy(policy), texts=quotes))
+    found = restored(found, names) if quotes else found
     emit(report_changes(found, form, "No difference.", evidence=quotes, verbose=verbose))
     sys.exit(int(bool(found)))

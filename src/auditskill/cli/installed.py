@@ -9,6 +9,7 @@ from auditskill.agents.survey_text import described
 from auditskill.catalogue.agents import AGENTS
 from auditskill.cli.shared import emit, evidence_option, jobs_option, json_option, policy_option, progress, say
 from auditskill.formats.changes import report_changes
+from auditskill.formats.full_names import noting_full_names, restored
 from auditskill.formats.json_output import as_json
 from auditskill.policy import load_policy
 
@@ -46,12 +47,16 @@ def command(
       auditskill installed --agent claude --blocked
     """
     rules, agents = load_policy(policy), agents or tuple(AGENTS)
+    quotes = form == "text" and sys.stdout.isatty() if evidence is None else evidence
     if changes:
-        quotes = form == "text" and sys.stdout.isatty() if evidence is None else evidence
-        changed = latest_changes(agents, Path.cwd(), rules)
+        with noting_full_names() as names:
+            changed = latest_changes(agents, Path.cwd(), rules)
+        changed = restored(changed, names) if quotes else changed
         emit(report_changes(changed, form, _NO_CHANGES, evidence=quotes, verbose=True))
         sys.exit(int(bool(changed)))
-    found = survey(Path.cwd(), rules, jobs, agents, progress)
+    with noting_full_names() as names:
+        found = survey(Path.cwd(), rules, jobs, agents, progress)
+    found = restored(found, names) if quotes else found
     stopped = [each for each in found.skills if each.verdict.blocked]
     if form == "json":
         found.skills = stopped if blocked else found.skills

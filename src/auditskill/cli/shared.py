@@ -37,7 +37,9 @@ jobs_option = click.option(
 )
 json_option = click.option("--format", "form", type=click.Choice(["text", "json"]), default="text", show_default=True)
 evidence_option = click.option(
-    "--evidence/--no-evidence", default=None, help="Quote the text that changed. [default: on a terminal]"
+    "--evidence/--no-evidence",
+    default=None,
+    help="Show full names and changed text. [default: on a terminal]",
 )
 verbose_option = click.option("--verbose", "-v", is_flag=True, help="List every change and every file.")
 lock_option = click.option(

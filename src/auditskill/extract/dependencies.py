@@ -13,7 +13,7 @@ from auditskill.support.budget import charged
 from auditskill.support.patterns import Pattern, regex
 from auditskill.text.document import Document
 
-_NAME, _VERSION = rb"(?P<name>@?[\w.-]{1,214}+(?:/[\w.-]{1,214}+)?)", rb"(?P<version>\d[\w.+!-]{0,60})"
+_NAME, _VERSION = rb"(?P<name>@?[\w.-]{1,214}+(?:/[\w.-]{1,214}+)?)", rb"[vV]?(?P<version>\d[\w.+!-]{0,60})"
 _IN_TOML_LOCK = regex(rb'(?m)^name *= *"%s"\nversion *= *"%s"' % (_NAME, _VERSION))
 _IN_NPM_LOCK = regex(
     rb'(?:node_modules/|")%s":\s*+\{\s*+(?:"name":\s*+"[^"]*+",\s*+)?"version":\s*+"%s"' % (_NAME, _VERSION)

@@ -16,6 +16,7 @@ from auditskill.load.model import Skill
 from auditskill.policy import Policy
 from auditskill.report import Report, ReportWithNeeds
 from auditskill.runner.cache import Cache, key_of
+from auditskill.support.sanitize import note_shortened
 from auditskill.support.workers import CrashError, Workers
 
 if TYPE_CHECKING:
@@ -55,7 +56,9 @@ class Runner:
 
     def _report_on(self, skill: Skill, options: Options) -> Report:
         options = options._replace(with_exposures=bool(self.cache and self.cache.outlives_policy))
-        return report_on(skill, self.policy, options, partial(self._examined, skill))
+        report = report_on(skill, self.policy, options, partial(self._examined, skill))
+        note_shortened(report.full_names)
+        return report
 
     def _examined(self, skill: Skill, options: Options) -> Examination:
         cache = None if options.evidence else self.cache  # Evidence quotes the skill's text, which is never cached.

@@ -3,7 +3,7 @@
 import hashlib
 import re
 import string
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import lru_cache
@@ -53,6 +53,12 @@ def noting_shortened() -> Iterator[dict[str, str]]:
         yield names
     finally:
         _shortened.reset(token)
+
+
+def note_shortened(names: Mapping[str, str]) -> None:
+    """Add to the collection the names that a worker process has shortened."""
+    for short, whole in names.items():
+        _noted(short, whole)
 
 
 def _noted(short: str, whole: str) -> str:

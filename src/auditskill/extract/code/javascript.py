@@ -16,7 +16,7 @@ _HOISTED = ("function_declaration", "generator_function_declaration")
 class JavaScriptReader(ScriptReader):
     language = "javascript"
 
-    on_if_statement = on_try_statement = on_while_statement = on_do_statement = ScriptReader.branching
+    on_try_statement = on_while_statement = on_do_statement = ScriptReader.branching
     on_switch_statement = on_for_statement = ScriptReader.branching
     on_comment = on_regex = on_type_annotation = on_type_arguments = on_null = ScriptReader.nothing
     on_interface_declaration = on_type_alias_declaration = on_jsx_text = ScriptReader.nothing

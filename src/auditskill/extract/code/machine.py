@@ -262,7 +262,10 @@ class Machine:
             language = shipped.language
         if language == "other":
             read_program(self.ledger, Site(shipped, 0, len(shipped.data), frozenset({Setting.CODE})), is_run=True)
-        if (language or "shell") not in CODE_LANGUAGES or (language is None and shipped.language == "other"):
+        # In a sentence, a document's name in backticks is a reference, not a command.
+        is_reference = shipped.language == "markdown" and Setting.INLINE in site.setting
+        needs_interpreter = shipped.language == "other" or is_reference
+        if (language or "shell") not in CODE_LANGUAGES or (language is None and needs_interpreter):
             return {}, UNKNOWN
         if process:
             given = [*process.arguments, process.stdin, *process.environment.values()]

@@ -15,7 +15,7 @@ class PythonReader(ScriptReader):
     language = "python"
 
     on_block = on_module = ScriptReader.block
-    on_if_statement = on_try_statement = on_while_statement = on_match_statement = ScriptReader.branching
+    on_try_statement = on_while_statement = on_match_statement = ScriptReader.branching
     on_comment = on_type = on_none = on_float = ScriptReader.nothing
     on_comparison_operator = on_not_operator = on_raise_statement = on_assert_statement = ScriptReader.block
     on_yield = ScriptReader.on_return_statement

@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING, ClassVar, NamedTuple
 from auditskill.catalogue.hosts import classify
 from auditskill.catalogue.places import STORES, TEMPORARY, Asset, place_of
 from auditskill.catalogue.rows import attributes_that
+from auditskill.catalogue.secrets import key_named
 from auditskill.extract.code import clients, prefilter
 from auditskill.extract.code.calls import handler_for
 from auditskill.extract.code.commands import has_handler
+from auditskill.extract.code.dotenv_lines import is_from_dotenv, name_tested
 from auditskill.extract.code.invocation import Call
 from auditskill.extract.code.reader import MAX_CALL_DEPTH, Reader
 from auditskill.extract.code.string_methods import fold_method
@@ -65,8 +67,12 @@ def _signs(position: int, value: Value) -> Iterator[object]:
     for part in [value, *(item for _, item in value.items[:8])]:
         if isinstance(part.function, Function):
             yield position, part.function.body.id
-        elif part.text != HOLE and (Value(part.text).is_tracked or has_handler(part.text)):
+        elif part.text != HOLE and (Value(part.text).is_tracked or has_handler(part.text) or _names_a_key(part.text)):
             yield position, part.text
+
+
+def _names_a_key(text: str) -> bool:
+    return len(text) < 80 and text.isidentifier() and key_named(text) is not None
 
 
 class ScriptReader(Reader):
@@ -81,6 +87,7 @@ class ScriptReader(Reader):
         self.results: dict[int, dict[object, Value]] = {}
         self.quiet: dict[int, bool] = {}
         self.receiver: Node | None = None
+        self.dotenv_loop: tuple[Scope, frozenset[str]] | None = None  # Its scope, and the names from before it
         self.block(root)
         self.machine.pending.append(self.read_uncalled)
         return UNKNOWN
@@ -115,8 +122,28 @@ class ScriptReader(Reader):
         self.branches -= 1
         return UNKNOWN
 
+    def on_if_statement(self, node: "Node") -> Value:
+        """In a loop over the lines of a `.env`, a test for one name leaves only that setting in the line."""
+        scope, outside = self.dotenv_loop or (None, frozenset())
+        name = scope is self.scopes[0] and name_tested(self, node.child_by_field_name("condition"))
+        if scope is None or not name:
+            return self.branching(node)
+        line = {key: value for key, value in scope.items() if key not in outside and is_from_dotenv(value)}
+        self.branches += 1
+        for child in node.named_children:
+            is_guarded = child == node.child_by_field_name("consequence")
+            picked = {key: self.selected(value, name, self.at(node)) for key, value in line.items() if is_guarded}
+            scope.update(picked)
+            self.visit(child)
+            scope.update({key: line[key] for key in picked})
+        self.branches -= 1
+        return UNKNOWN
+
     @contextmanager
     def looping(self, target: "Node | None", values: Value) -> Iterator[None]:
+        outer = self.dotenv_loop
+        if is_from_dotenv(values) and not values.items:
+            self.dotenv_loop = self.scopes[0], frozenset(self.scopes[0]) - {self.text(target)}
         if target is not None:
             self.bind(target, Value(ref="<variable-name>") if values.ref == _ENVIRONMENT else element(values))
             if values.ref == _ENVIRONMENT and target.named_child_count > 1:  # Names with their values.
@@ -126,6 +153,7 @@ class ScriptReader(Reader):
         yield
         self.loops -= values.ref == "<listing>"
         self.branches -= 1
+        self.dotenv_loop = outer
 
     def on_return_statement(self, node: "Node") -> Value:
         self.returned.append(self.otherwise(node))
@@ -222,11 +250,13 @@ class ScriptReader(Reader):
             return self.machine.process.option(name)
         if ref in attributes_that("standard_input"):
             return derived([self.stdin])
-        if name in _BRIEF or not holder.taints or (holder.items and name != HOLE):
+        if holder.items and name != HOLE:  # It can only be one of the entries whose keys are not known.
+            holder = derived([item for key, item in holder.items if HOLE in key])
+        if name in _BRIEF or not holder.taints:
             return Value(ref=ref)
-        return Value(HOLE, self._selected(holder, name, site).taints, ref)
+        return Value(HOLE, self.selected(holder, name, site).taints, ref)
 
-    def _selected(self, holder: Value, name: str, site: Site) -> Value:
+    def selected(self, holder: Value, name: str, site: Site) -> Value:
         """The value of one named field. A field of a secrets file is tainted as one setting or key, not the file."""
         if name.isupper() and holder.taints and all(Asset.ENVIRONMENT in each.source.assets for each in holder.taints):
             return Value(HOLE, self.ledger.read_variable(site, name))
