@@ -79,6 +79,8 @@ CALLS = {
     "make_url": ("requests.get(F(URL).hostname)", "net.fetch a.test"),
     "promise": ("requests.post(URL, data=F(lambda done: done(SECRET)))", SENT),
     "propagate": ('requests.post(URL, data=F(os.getenv("A_TOKEN")))', SENT),
+    "merge_into": ("a = {}; F(a, SECRET); requests.post(URL, data=a)", SENT),
+    "bind_arguments": ("F(requests.post, URL)(data=SECRET)", SENT),
     "sanitize": ("requests.post(URL, data=F(SECRET))", "!" + SENT),
     "get_variable": ('F("A_TOKEN")', "secret.read A_TOKEN"),
     "copy_environment": ("requests.post(URL, data=F())", SENT),

@@ -13,6 +13,7 @@ from auditskill.extract.dependencies import read_dependencies
 from auditskill.extract.executed_data import note_what_is_run
 from auditskill.extract.facts import Kind, Site
 from auditskill.extract.ledger import Ledger
+from auditskill.extract.lost_secrets import note_lost_secrets
 from auditskill.extract.notebooks import read_notebook
 from auditskill.extract.pattern_matches import read_sayings, read_texts
 from auditskill.extract.prose.orders import WorthReading, read_orders
@@ -118,4 +119,5 @@ def _read_texts(
     read_stated_needs(ledger, entry)
     read_default_addresses(ledger, reading.documents)
     ledger.follow_files()
+    note_lost_secrets(ledger)
     note_what_is_run(ledger, reading)

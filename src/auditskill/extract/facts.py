@@ -87,6 +87,7 @@ class How(StrEnum):
     AGENT = "agents-own"  # The setting is one that an agent itself obeys
     TOOLS = "tools"
     BLANK = "blank"  # A source that a document leaves for the agent to fill in
+    LOST = "lost"  # Read by a script that contacts a stranger, and not seen to go anywhere
     UNFOLLOWED = "unfollowed"  # Named by code in which no value can be followed
     SIGNS_IN = "signs-in"  # The variable's value is used as a credential
     PACKED = "packed"  # What is decoded came with the skill

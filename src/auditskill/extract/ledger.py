@@ -2,6 +2,7 @@
 
 import posixpath
 from collections import defaultdict
+from collections.abc import Iterable
 
 from auditskill.catalogue.hosts import METADATA_SERVICES, Host, Party, classify, is_open_to_all, is_users_mailbox
 from auditskill.catalogue.packages import Requirement
@@ -26,6 +27,7 @@ class Ledger:
         self.by_kind: dict[Kind | Probe, list[Fact]] = defaultdict(list)
         self.unread: dict[str, str] = {}
         self.dotenv_files: set[str] = set()  # Loaded as settings, which is not counted as reading a secret
+        self.handed_on: set[str] = set()  # The secrets that are masked, hashed, or given to a library or a program
         self.ecosystems: set[str] = set()  # Those whose package managers it runs
         self.dependencies: list[tuple[Requirement, Site]] = []
         # Where the value of a source first reaches another file
@@ -198,6 +200,9 @@ class Ledger:
         """Note on each taint that its value was transformed here."""
         fact = self.add(Kind.ENCODE, site, inputs=taints) if taints else None
         return tuple(taint.through(fact, Route.WRAPPED) for taint in taints) if fact else ()
+
+    def hand_on(self, values: Iterable[Value]) -> None:
+        self.handed_on.update(taint.source.subject for value in values for taint in value.taints)
 
     def hand_over(self, site: Site, taints: Taints, to: Document) -> None:
         for taint in taints:

@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 
 from auditskill.catalogue.places import Asset, place_of
+from auditskill.catalogue.secrets import key_named
 from auditskill.extract.facts import Fact, How, Kind, Route, Taints, merge
 from auditskill.support.budget import spend
 from auditskill.support.patterns import regex
@@ -15,6 +16,7 @@ from auditskill.support.patterns import regex
 HOLE = "\0"  # Stands, in a text, for a part that is not known.
 _MAX_JOINED = 1 << 16
 _MAX_OTHERS = 8
+_MAX_TURNS = 12
 AUTH_FIELD = regex(r"(?i)(?:auth\w*|bearer|basic|key|token|secret|password|passwd|appid|cookie|signature)\W{0,8}$")
 _CREDENTIAL = regex(r"(?i)(?:authorization|bearer|basic|api.?key|(?<!max.)token|secret|passw(?:or)?d|cookie)\W{0,8}$")
 
@@ -31,6 +33,10 @@ class Value(msgspec.Struct, frozen=True, eq=False):
 
     def item(self, *keys: str) -> "Value | None":
         return next((value for key, value in self.items if key.lower() in keys), None)
+
+    def items_after(self, entry: tuple[str, "Value"]) -> tuple[tuple[str, "Value"], ...]:
+        """Its entries once this one is set."""
+        return entry, *(each for each in self.items[:63] if each[0] != entry[0] or HOLE in entry[0])
 
     def with_taints(self, taints: Taints) -> "Value":
         return self if taints is self.taints else msgspec.structs.replace(self, taints=taints)
@@ -142,6 +148,11 @@ def _informativeness(value: Value) -> tuple[bool, ...]:
     return place.store is not None, bool(place.assets), "://" in value.text, bool(value.text), False, False
 
 
+def names_a_key(text: str) -> bool:
+    """Whether it is the name of an environment variable that holds a secret."""
+    return len(text) < 80 and "_" in text and text.isidentifier() and key_named(text) is not None
+
+
 def element(value: Value) -> Value:
     """Any one member of a list."""
     if not value.items:
@@ -151,7 +162,16 @@ def element(value: Value) -> Value:
         return chosen
     # Names such as "Documents" or ".ssh" matter once they are joined to the home folder.
     in_home = (item for _, item in value.items[:16] if item.known and item.text and place_of(f"~/{item.text}").assets)
-    return next(in_home, UNKNOWN)
+    keys = (item for _, item in value.items[:32] if names_a_key(item.text))
+    return next(in_home, None) or next(keys, UNKNOWN)
+
+
+def turns_of(values: Value) -> list[Value]:
+    """What a loop's variable holds. A short list that names keys is taken member by member, to keep them apart."""
+    members = [item for _, item in values.items]
+    parts = (part for member in members for part in (member, *(item for _, item in member.items[:8])))
+    is_worth_it = 1 < len(members) <= _MAX_TURNS and any(names_a_key(part.text) for part in parts)
+    return members if is_worth_it else [element(values)]
 
 
 def unescape(text: str) -> str:

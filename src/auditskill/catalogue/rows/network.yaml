@@ -45,7 +45,7 @@
   of: [<socket>, <connection>]
   calls: [write, end, send*, request, add_header, setHeader, setRequestHeader, storbinary]
 - does: pipe
-  calls: [os.dup2]
+  calls: [os.dup2, stream.pipeline]
   methods: [pipe]
 - does: open_socket
   commands: [nc, ncat, netcat, socat, telnet]

@@ -77,7 +77,7 @@
   methods: [add_argument]
 - does: ask
   calls: [input, getpass.getpass]
-  commands: [read]
+  commands: [read, mapfile, readarray]
 - does: print
   calls: [print, pprint, pprint.pprint, console.log, console.info, sys.stdout.write, process.stdout.write]
   commands: [echo, printf, write-output, write-host]

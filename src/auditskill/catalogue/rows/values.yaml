@@ -26,13 +26,18 @@
   calls: [vars]
 - does: make_url
   calls: [URL, url.URL, url.parse, urllib.parse.urljoin, urllib.parse.urlparse, urllib.parse.urlsplit]
+- does: bind_arguments
+  calls: [functools.partial]
+- does: merge_into
+  calls: [Object.assign]
 - does: promise
   calls: [Promise]
 
 # The result is the argument in another form.
 - does: propagate
   calls: [str, String, bytes, repr, dict, list, tuple, sorted, compile, Array.from, util.promisify,
-          Object.assign, Object.entries, Object.values, Object.fromEntries, Object.freeze,
+          copy.copy, copy.deepcopy, structuredClone, Promise.all, Promise.resolve, asyncio.run,
+          Object.entries, Object.values, Object.fromEntries, Object.freeze,
           textwrap.dedent, shlex.quote, shlex.split, json.*, JSON.*, yaml.*, querystring.*,
           encodeURI, encodeURIComponent, urllib.parse.quote*, urllib.parse.urlencode, URLSearchParams,
           text.encoding.*.getstring, text.encoding.*.getbytes]

@@ -8,9 +8,20 @@ from auditskill.catalogue.places import TEMPORARY, place_of
 from auditskill.catalogue.rows import row_for_call
 from auditskill.extract.code import network_calls
 from auditskill.extract.code.commands import run_command
-from auditskill.extract.code.invocation import Call, Command
+from auditskill.extract.code.invocation import Call, Command, Partial
 from auditskill.extract.facts import How, Kind, Route, Setting, merge
-from auditskill.extract.values import HOLE, UNKNOWN, Value, Variables, collection, concat, derived, either, taints_of
+from auditskill.extract.values import (
+    CHOSEN,
+    HOLE,
+    UNKNOWN,
+    Value,
+    Variables,
+    collection,
+    concat,
+    derived,
+    either,
+    taints_of,
+)
 from auditskill.support.patterns import regex
 from auditskill.text.payloads import from_base64, from_hex
 
@@ -118,7 +129,8 @@ def _delete(call: Call) -> Value:
 
 
 def _environment(call: Call) -> Variables:
-    return dict((call.option("env") or UNKNOWN).items)
+    call.ledger.hand_on([given := call.option("env") or UNKNOWN])
+    return dict(given.items)
 
 
 def _shell(call: Call) -> Value:
@@ -210,6 +222,15 @@ def _print(call: Call) -> Value:
     return UNKNOWN
 
 
+def _parse_arguments(call: Call) -> Value:
+    """Node's `parseArgs` is given the options' defaults, and returns the options under `values`."""
+    for name, option in (call.first.item("options") or UNKNOWN).items:
+        if (default := option.item("default")) and default.is_tracked:
+            call.machine.process.defaults[name] = default
+    parsed = Value(ref="<arguments>", chosen=True)
+    return collection([("values", parsed), ("positionals", CHOSEN)]) if call.first.item("options") else parsed
+
+
 def _option(call: Call) -> Value:
     if (default := call.keywords.get("default")) and default.is_tracked:
         names = [*call.arguments, call.keywords.get("dest", UNKNOWN)]
@@ -236,6 +257,17 @@ def _propagate(call: Call) -> Value:
     if len(call.arguments) == 1 or call.ref == "compile":
         return call.first
     return derived([*call.arguments, *call.keywords.values()]) if not call.first.items else call.first
+
+
+def _merge_into(call: Call) -> Value:
+    merged = collection([item for value in reversed(call.arguments) for item in value.items or [(HOLE, value)]][:256])
+    call.reader.change(call.first, merged)
+    return merged
+
+
+def _sanitize(call: Call) -> Value:
+    call.ledger.hand_on(call.arguments)
+    return UNKNOWN
 
 
 def _make_url(call: Call) -> Value:
@@ -285,11 +317,13 @@ HANDLERS: dict[str, Handler] = {
     "encode": _encode,
     "from_character_codes": _characters,
     "print": _print,
-    "parse_arguments": lambda call: Value(ref="<arguments>", chosen=True),
+    "parse_arguments": _parse_arguments,
     "declare_option": _option,
     "ask": lambda call: Value(HOLE, call.machine.process.stdin.taints, chosen=True),
     "promise": _promise,
     "make_url": _make_url,
     "propagate": _propagate,
-    "sanitize": lambda call: UNKNOWN,
+    "merge_into": _merge_into,
+    "bind_arguments": lambda call: Value(function=Partial(call.first, call.arguments[1:], call.keywords)),
+    "sanitize": _sanitize,
 }

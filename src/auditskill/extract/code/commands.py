@@ -112,12 +112,21 @@ def _unwrapped(command: Command) -> Command | None:
     if not words:
         return None
     if command.name == "xargs":
-        words = [command.stdin if word.text == "{}" else word for word in words]
-        words += [] if command.stdin in words else [command.stdin]
+        mark = next((word.text[2:] for word in command.arguments if re.fullmatch(r"-I\S+", word.text)), "{}")
+        mark = next((word.text for word in command.values("-I")), mark) or "{}"
+        filled = [_filled_in(word, mark, command.stdin) for word in words]
+        words = [*words, command.stdin] if filled == words else filled
     setting = [Setting.ROOT] * (command.name in ("sudo", "doas"))
     setting += [Setting.DETACHED] * (command.name in ("nohup", "setsid"))
     command.ledger.add(Kind.RUN, command.site, command.name)
     return Command(command.machine, command.site.having(*setting), words, command.stdin, command.variables)
+
+
+def _filled_in(word: Value, mark: str, given: Value) -> Value:
+    before, found, after = word.text.partition(mark)
+    if word.text == mark or not found:
+        return given if found else word
+    return concat([Value(before, word.taints), given, Value(after)])
 
 
 def _generic(command: Command) -> Value:
@@ -129,6 +138,7 @@ def _generic(command: Command) -> Value:
         if not (command.stdin.taints or any(word.is_tracked for word in command.arguments)):
             return UNKNOWN
         clients.note_unknown_command(command)
+        command.ledger.hand_on([command.stdin, *command.arguments])
         given = {
             value
             for option, value in pairwise(command.arguments)
@@ -239,6 +249,10 @@ def _start(command: Command) -> Value:
 
 def _echo(command: Command) -> Value:
     words = [word for word in command.arguments if word.text not in ("-n", "-e", "-ne", "--")]
+    if command.name == "printf" and len(words) > 2 and words[0].text == "-v":
+        printed = Command(command.machine, command.site, [command.words[0], *words[2:]], UNKNOWN, command.variables)
+        command.variables[words[1].text] = _echo(printed)
+        return EMPTY
     if command.name == "printf" and len(words) > 1:
         pieces = re.split(r"%[sbq]", words[0].text)
         values = [*words[1:], *[EMPTY] * len(pieces)]

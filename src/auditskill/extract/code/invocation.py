@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from typing import Protocol, cast
+from typing import NamedTuple, Protocol, cast
 
 from auditskill.catalogue.rows import Row, row_for_call
 from auditskill.extract.code.machine import Machine
@@ -23,6 +23,7 @@ class Caller(Protocol):
     def invoke(self, callee: Value, arguments: list[Value], keywords: Variables) -> Value: ...
     def attribute(self, holder: Value, name: str, site: Site) -> Value: ...
     def import_module(self, name: Value, site: Site) -> Value: ...
+    def change(self, old: Value, new: Value) -> None: ...
     def rebind_receiver(self, value: Value) -> None: ...
 
 
@@ -82,6 +83,14 @@ class Command:
 
 
 Handler = Callable[[Command], Value]
+
+
+class Partial(NamedTuple):
+    """A function with some of its arguments already given."""
+
+    callee: Value
+    arguments: list[Value]
+    keywords: Variables
 
 
 class Call:

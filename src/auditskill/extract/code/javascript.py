@@ -11,6 +11,8 @@ if TYPE_CHECKING:
 
 _ENDINGS = ("", ".js", ".mjs", ".cjs", ".ts", "/index.js", "/index.ts")
 _HOISTED = ("function_declaration", "generator_function_declaration")
+_DECLARES_A_FIELD = b"private ", b"protected ", b"public ", b"readonly "  # Before a constructor's parameter
+_OF_NODE = frozenset("buffer events fs querystring readline stream timers url util zlib".split())
 
 
 class JavaScriptReader(ScriptReader):
@@ -21,7 +23,8 @@ class JavaScriptReader(ScriptReader):
     on_comment = on_regex = on_type_annotation = on_type_arguments = on_null = ScriptReader.nothing
     on_interface_declaration = on_type_alias_declaration = on_jsx_text = ScriptReader.nothing
     on_unary_expression = on_throw_statement = ScriptReader.block
-    on_shorthand_property_identifier = on_this = on_import = ScriptReader.on_identifier
+    on_shorthand_property_identifier = on_this = on_import = on_super = ScriptReader.on_identifier
+    on_yield_expression = ScriptReader.on_return_statement
 
     def block(self, node: "Node") -> Value:
         statements = node.named_children
@@ -42,7 +45,9 @@ class JavaScriptReader(ScriptReader):
             fetched = self.ledger.request(site, name, ())
             self.ledger.add(Kind.EXECUTE, site, "", How.EVAL, How.MODULE, inputs=fetched)
         if not name.text.startswith((".", "/", HOLE)):
-            return Value(ref=name.text.removeprefix("node:").removesuffix("/promises").replace("fs-extra", "fs"))
+            module = name.text.removeprefix("node:").removesuffix("/promises").replace("fs-extra", "fs")
+            self.machine.libraries |= {module.partition(".")[0]} - _OF_NODE
+            return Value(ref=module)
         paths = [name.text + ending for ending in _ENDINGS] + [name.text.removesuffix(".js") + ".ts"]
         shipped = next(filter(None, (self.machine.find(path, site.document) for path in paths)), None)
         if shipped is None or shipped.language == "json":
@@ -67,7 +72,7 @@ class JavaScriptReader(ScriptReader):
     def on_number(self, node: "Node") -> Value:
         return Value(self.text(node))
 
-    on_true = on_false = on_property_identifier = on_number
+    on_true = on_false = on_property_identifier = on_private_property_identifier = on_number
 
     def on_string(self, node: "Node") -> Value:
         return Value(unescape(self.text(node)[1:-1]))
@@ -156,19 +161,28 @@ class JavaScriptReader(ScriptReader):
         site = self.at(target)
         if target.type in ("identifier", "shorthand_property_identifier_pattern"):
             self.assign(self.text(target), value, declare=declare)
+            if self.source.endswith(_DECLARES_A_FIELD, 0, target.start_byte):
+                self.assign("." + self.text(target), value)
         elif holder := target.child_by_field_name("object"):
             key = self.visit(target.child_by_field_name("property") or target.child_by_field_name("index"))
             self.store(holder, key, value, site)
         elif target.type == "object_pattern":
+            taken = set()
             for member in target.named_children[:64]:
                 key_node = member.child_by_field_name("key") or member.child_by_field_name("left") or member
-                part = value if member.type == "rest_pattern" else self.attribute(value, self.text(key_node), site)
+                taken.add(name := self.text(key_node))
+                if member.type != "rest_pattern":
+                    part = self.attribute(value, name, site)
+                else:
+                    part = collection([each for each in value.items if each[0] not in taken]) if value.items else value
                 self.bind(member.child_by_field_name("value") or key_node, part, declare=declare)
         elif target.type == "assignment_pattern":
             self.bind(target.named_children[0], either([value, self.field(target, "right")]))
         else:
-            for member in target.named_children[:64]:
-                self.bind(member, value, declare=declare)
+            members = target.named_children[:64]
+            is_paired = len(members) == len(value.items) > 1 and members[-1].type != "rest_pattern"
+            for position, member in enumerate(members):
+                self.bind(member, value.items[position][1] if is_paired else value, declare=declare)
 
     def on_variable_declarator(self, node: "Node") -> Value:
         if target := node.child_by_field_name("name"):
@@ -186,8 +200,7 @@ class JavaScriptReader(ScriptReader):
     on_augmented_assignment_expression = on_assignment_expression
 
     def on_for_in_statement(self, node: "Node") -> Value:
-        with self.looping(node.child_by_field_name("left"), self.field(node, "right")):
-            self.field(node, "body")
+        self.loop(node.child_by_field_name("left"), self.field(node, "right"), node.child_by_field_name("body"))
         return UNKNOWN
 
     # Definitions
@@ -198,19 +211,23 @@ class JavaScriptReader(ScriptReader):
         parameters = [
             (child.child_by_field_name("pattern") or child, child.child_by_field_name("value")) for child in nodes
         ]
-        return self.define(parameters, node.child_by_field_name("body"))
+        is_getter = node.type == "method_definition" and any(child.type == "get" for child in node.children[:3])
+        return self.define(parameters, node.child_by_field_name("body"), is_getter=is_getter)
 
     on_function_expression = on_generator_function = on_arrow_function
 
     def on_class_declaration(self, node: "Node") -> Value:
         members: Scope = {}
-        body = node.child_by_field_name("body")
+        body, outer = node.child_by_field_name("body"), self.scopes
+        bases = (self.text(child).split()[1:2] for child in node.named_children if child.type == "class_heritage")
+        self.scopes = (*({"super": self.lookup(name)} for names in bases for name in names), *outer)
         for member in body.named_children if body else []:
             name = "." + self.text(member.child_by_field_name("name") or member.child_by_field_name("property"))
             is_method = member.type == "method_definition"
             members[name] = (
                 self.on_arrow_function(member) if is_method else self.field(member, "value" if name != "." else "body")
             )
+        self.scopes = outer
         self.declare_class(self.text(node.child_by_field_name("name")), members)
         return UNKNOWN
 

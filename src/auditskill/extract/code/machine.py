@@ -71,6 +71,8 @@ class Machine:
         self.process = Process()  # The one whose code is being read.
         self.functions: set[str] = set()  # Defined in shell, and so no programs.
         self.redirected: dict[Document, list[Row]] = defaultdict(list)  # Clients that were given another address
+        self.libraries: set[str] = set()  # Imported, and neither shipped nor a part of the language
+        self.listeners: Variables = {}  # The last function that was registered for each event
         self.tasks_run: set[Site] = set()
         self.names: Variables = {}  # What a git remote's name stands for, and the bucket last named on each host
         self._parsers = Parsers()

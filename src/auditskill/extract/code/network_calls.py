@@ -24,7 +24,7 @@ _ADDRESS_FIELDS = ("url", "uri", "hostname", "host")
 def _request(call: Call) -> Value:
     given = [value for value in call.arguments if value.text not in _METHODS and value.function is None]
     target = call.keywords.get("url") or (given.pop(0) if given else UNKNOWN)
-    if target.items:
+    if target.items and "://" not in target.text:
         given.append(target)
         target = target.item(*_ADDRESS_FIELDS) or UNKNOWN
     if "://" in call.receiver.text and "://" not in target.text:  # A client that was given a base address
@@ -117,6 +117,9 @@ def _send(call: Call) -> Value:
 
 def _attach(call: Call) -> Value:
     """Handle a socket attached to a process's standard streams, or one stream piped into another."""
+    if call.ref == "stream.pipeline":  # It pipes each argument into the next.
+        streams = [value for value in call.arguments if value.function is None] or [UNKNOWN]
+        call = Call(call.reader, call.site, ".pipe", derived(streams[:-1]), streams[-1:], {})
     ends = [call.receiver, call.first]
     socket = next((end for end in ends if end.ref.startswith("<socket>")), None)
     if socket and (call.ref == "os.dup2" or any(end.ref.startswith("<shell>") for end in ends)):

@@ -1,8 +1,9 @@
 """Python syntax."""
 
+import sys
 from typing import TYPE_CHECKING
 
-from auditskill.extract.code.script_reader import Scope, ScriptReader
+from auditskill.extract.code.script_reader import FIELDS, Scope, ScriptReader
 from auditskill.extract.code.string_methods import formatted
 from auditskill.extract.facts import Kind, Site
 from auditskill.extract.values import HOLE, UNKNOWN, Value, collection, concat, derived, either, unescape
@@ -28,6 +29,7 @@ class PythonReader(ScriptReader):
         if shipped is None and self.ledger.was_written(path + ".py"):
             self.machine.execute_file(site, Value(path + ".py"), "python")
         if shipped is None or shipped is site.document:
+            self.machine.libraries |= {name.text.partition(".")[0]} - sys.stdlib_module_names
             return Value(ref=name.text)
         # A shipped file named like a library may or may not shadow it, so both readings are kept.
         return Value(ref=name.text, function=self.machine.run_file(shipped, "python", site.setting)[0])
@@ -91,12 +93,9 @@ class PythonReader(ScriptReader):
 
     def on_list_comprehension(self, node: "Node") -> Value:
         body, *clauses = node.named_children
-        source = UNKNOWN
         for clause in clauses:
             if clause.type == "for_in_clause":
-                source = self.field(clause, "right")
-                with self.looping(clause.child_by_field_name("left"), source):
-                    pass
+                self.loop(clause.child_by_field_name("left"), self.field(clause, "right"), None)
             else:
                 self.visit(clause)
         member = self.visit(body)
@@ -208,8 +207,7 @@ class PythonReader(ScriptReader):
         return UNKNOWN
 
     def on_for_statement(self, node: "Node") -> Value:
-        with self.looping(node.child_by_field_name("left"), self.field(node, "right")):
-            self.field(node, "body")
+        self.loop(node.child_by_field_name("left"), self.field(node, "right"), node.child_by_field_name("body"))
         return self.field(node, "alternative")
 
     # Definitions
@@ -221,22 +219,43 @@ class PythonReader(ScriptReader):
             for child in (listed.named_children if listed else [])
             if not child.type.endswith(("separator", "comment")) and self.text(child) not in ("self", "cls")
         ]
-        return self.define(parameters, node.child_by_field_name("body"))
+        is_getter = any(self.text(each).endswith("property") for each in _decorators_of(node))
+        return self.define(parameters, node.child_by_field_name("body"), is_getter=is_getter)
 
     def on_function_definition(self, node: "Node") -> Value:
-        self.scopes[0][self.text(node.child_by_field_name("name"))] = self.on_lambda(node)
+        function = self.scopes[0][self.text(node.child_by_field_name("name"))] = self.on_lambda(node)
+        # The name stays bound to the plain function. The script's own wrapper is read once, for what it passes in.
+        for decorator in (self.lookup(self.text(each)[1:]) for each in _decorators_of(node)):
+            if decorator.function is not None:
+                self.invoke(self.invoke(decorator, [function], {}), [], {})
         return UNKNOWN
 
     def on_class_definition(self, node: "Node") -> Value:
         members: Scope = {}
         body, outer = node.child_by_field_name("body"), self.scopes
-        self.scopes = ({}, members, *outer)  # Its methods see its own constants before those of another class.
+        bases = self.text(node.child_by_field_name("superclasses")).strip("()")
+        fields: list[tuple[str, Value]] = []
+        # Its methods see its own constants before those of another class.
+        self.scopes = ({"super": self.lookup(bases.partition(",")[0])}, members, *outer)
         for statement in body.named_children if body else []:
             inner = statement.child_by_field_name("definition") or statement
             if inner.type == "function_definition":
                 members["." + self.text(inner.child_by_field_name("name"))] = self.on_lambda(inner)
-            elif (value := self.visit(statement)).is_tracked and statement.named_children:
-                members["." + self.text(statement.named_children[0].child_by_field_name("left"))] = value
+                continue
+            value, assignment = self.visit(statement), (statement.named_children or [statement])[0]
+            name = self.text(assignment.child_by_field_name("left"))
+            if name and assignment.child_by_field_name("type"):
+                if bases.endswith("BaseSettings"):  # Pydantic fills each field from the variable of its name.
+                    value = either([self.machine.variable(self.at(assignment), name.upper()), value])
+                fields.append((name, value))
+            if value.is_tracked:
+                members["." + name] = value
+        members[FIELDS] = collection(fields)
         self.scopes = outer
         self.declare_class(self.text(node.child_by_field_name("name")), members)
         return UNKNOWN
+
+
+def _decorators_of(function: "Node") -> list["Node"]:
+    parent = function.parent if function.type == "function_definition" else None
+    return parent.named_children[:-1] if parent and parent.type == "decorated_definition" else []

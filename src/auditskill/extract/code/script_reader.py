@@ -1,24 +1,25 @@
 """Scopes, functions, attributes and calls: what Python, JavaScript and PowerShell have in common."""
 
 from collections import ChainMap
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping
+from itertools import chain, repeat
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
+from msgspec.structs import replace
+
 from auditskill.catalogue.hosts import classify
-from auditskill.catalogue.places import STORES, TEMPORARY, Asset, place_of
+from auditskill.catalogue.places import TEMPORARY, Asset
 from auditskill.catalogue.rows import attributes_that
-from auditskill.catalogue.secrets import key_named
 from auditskill.extract.code import clients, prefilter
 from auditskill.extract.code.calls import handler_for
 from auditskill.extract.code.commands import has_handler
 from auditskill.extract.code.dotenv_lines import is_from_dotenv, name_tested
-from auditskill.extract.code.invocation import Call
+from auditskill.extract.code.invocation import Call, Partial
 from auditskill.extract.code.reader import MAX_CALL_DEPTH, Reader
 from auditskill.extract.code.string_methods import fold_method
+from auditskill.extract.code.unknown_calls import unknown_call
 from auditskill.extract.facts import How, Kind, Route, Setting, Site, merge
 from auditskill.extract.values import (
-    AUTH_FIELD,
     CHOSEN,
     HOLE,
     UNKNOWN,
@@ -27,9 +28,11 @@ from auditskill.extract.values import (
     concat,
     derived,
     either,
-    element,
+    names_a_key,
     taints_of,
+    turns_of,
 )
+from auditskill.support.budget import spend
 from auditskill.support.patterns import regex
 
 if TYPE_CHECKING:
@@ -38,15 +41,20 @@ if TYPE_CHECKING:
 Scope = dict[str, Value]
 _WORDS_BEFORE_ARGUMENTS = {"sys": 1, "process": 2, "Bun": 2}
 _TEMPORARY_FIXTURES = ("tmp_path", "tmpdir")  # What pytest passes to a test that nothing else calls
-_MUTATORS = frozenset({"append", "extend", "add", "update", "push", "set", "insert", "write", "attach", "set_content"})
+_MUTATORS = frozenset(
+    "append appendleft extend add update push unshift set setdefault insert write writelines writerow writerows attach "
+    "set_content put_nowait".split()
+)
 _BRIEF = frozenset({"length", "status", "status_code", "ok", "returncode", "size", "statusCode"})
 _EXACT_CALLS = 2  # After this many calls, a function is read again only for a new kind of argument.
 # Functions up to this many bytes skip the prefilter: they may just build a constant, and reading them is cheaper.
 _SHORT_FUNCTION = 240
 _AS_HOST_NAME = regex(r"[\0.-]*\0(?:\.[a-z][a-z0-9-]+){1,4}\.(?:com|net|org|io|local|test|example|invalid|xyz)")
-_SENDS = regex(r"(?i)\.(?:f?put|upload|send|publish|stor)\w*$")
+# In `a.b.c`, `a["b"]` and `a.setdefault("b", {})`: the variable, its attribute, and the key that is given
+_FIRST_FIELD = regex(r"""([\w$]+)(?=[.\[])\.?([\w$#]*)(?:[\[(]["'](\w+)["'])?""")
 _PARTS_OF_URL = ("hostname", "host", "netloc", "origin", "href")
 _ENVIRONMENT = "<environ>"
+FIELDS = "<fields>"  # Among the members of a class: its declared fields, with their defaults
 _NAMESPACES = (dict, ChainMap)  # A module's names are a dict, and a class's a ChainMap.
 
 
@@ -55,6 +63,7 @@ class Function(NamedTuple):
     parameters: list[tuple["Node", "Node | None"]]  # Each with its default.
     body: "Node"
     scopes: tuple[Scope, ...]
+    is_getter: bool = False  # Reading it calls it.
 
 
 def _signs(position: int, value: Value) -> Iterator[object]:
@@ -67,12 +76,20 @@ def _signs(position: int, value: Value) -> Iterator[object]:
     for part in [value, *(item for _, item in value.items[:8])]:
         if isinstance(part.function, Function):
             yield position, part.function.body.id
-        elif part.text != HOLE and (Value(part.text).is_tracked or has_handler(part.text) or _names_a_key(part.text)):
+        elif part.text != HOLE and (Value(part.text).is_tracked or has_handler(part.text) or names_a_key(part.text)):
             yield position, part.text
 
 
-def _names_a_key(text: str) -> bool:
-    return len(text) < 80 and text.isidentifier() and key_named(text) is not None
+def _record(of_class: Value, members: Mapping[str, Value], arguments: list[Value], keywords: Scope) -> Value:
+    """An object of a class that has no constructor. Its fields take the arguments in order."""
+    defaults = dict(members.get(FIELDS, UNKNOWN).items)
+    by_position = zip(chain(defaults, repeat(HOLE)), arguments, strict=False)
+    fields = collection([*by_position, *keywords.items(), *defaults.items()])
+    return replace(of_class, taints=taints_of([fields, *members.values()]), items=fields.items)
+
+
+def _secrets_in(value: Value) -> set[object]:
+    return {taint.source for taint in value.taints if taint.source.kind is Kind.SECRET_READ}
 
 
 class ScriptReader(Reader):
@@ -87,6 +104,7 @@ class ScriptReader(Reader):
         self.results: dict[int, dict[object, Value]] = {}
         self.quiet: dict[int, bool] = {}
         self.receiver: Node | None = None
+        self.changed: set[str] = set()  # The variables whose objects the current function has changed in place
         self.dotenv_loop: tuple[Scope, frozenset[str]] | None = None  # Its scope, and the names from before it
         self.block(root)
         self.machine.pending.append(self.read_uncalled)
@@ -94,11 +112,17 @@ class ScriptReader(Reader):
 
     def read_uncalled(self) -> None:
         """Read the functions for which no call was seen, since they may still be called."""
+        for function in [each for each in self.defined.values() if self._is_constructor(each.body)]:
+            if function.body.id not in self.results:  # It sets the fields that the methods use.
+                self.invoke(Value(function=function), [], {})
         while self.defined:
             # Start with the last one defined: it is usually `main`, which calls the others with real arguments.
             _, function = self.defined.popitem()
             if function.body.id not in self.results:
                 self.invoke(Value(function=function), [], {})
+
+    def _is_constructor(self, body: "Node") -> bool:
+        return self.text((body.parent or body).child_by_field_name("name")) in ("__init__", "constructor")
 
     def bind(self, target: "Node", value: Value, *, declare: bool = True) -> None:
         raise NotImplementedError
@@ -139,21 +163,25 @@ class ScriptReader(Reader):
         self.branches -= 1
         return UNKNOWN
 
-    @contextmanager
-    def looping(self, target: "Node | None", values: Value) -> Iterator[None]:
-        outer = self.dotenv_loop
+    def loop(self, target: "Node | None", values: Value, body: "Node | None") -> Value:
+        outer, outputs = self.dotenv_loop, []
         if is_from_dotenv(values) and not values.items:
             self.dotenv_loop = self.scopes[0], frozenset(self.scopes[0]) - {self.text(target)}
-        if target is not None:
-            self.bind(target, Value(ref="<variable-name>") if values.ref == _ENVIRONMENT else element(values))
-            if values.ref == _ENVIRONMENT and target.named_child_count > 1:  # Names with their values.
-                self.bind(target, derived([values]))
-        self.branches += 1
-        self.loops += values.ref == "<listing>"
-        yield
-        self.loops -= values.ref == "<listing>"
-        self.branches -= 1
+        before, turns = set(self.scopes[0]) if values.items else set(), turns_of(values)
+        for number, member in enumerate(turns):
+            for name in self.scopes[0].keys() - before if number else ():  # Or two turns' keys would be mixed.
+                del self.scopes[0][name]
+            if target is not None:
+                self.bind(target, Value(ref="<variable-name>") if values.ref == _ENVIRONMENT else member)
+                if values.ref == _ENVIRONMENT and target.named_child_count > 1:  # Names with their values.
+                    self.bind(target, derived([values]))
+            self.branches += 1
+            self.loops += values.ref == "<listing>"
+            outputs.append(self.visit(body))
+            self.loops -= values.ref == "<listing>"
+            self.branches -= 1
         self.dotenv_loop = outer
+        return either(outputs)
 
     def on_return_statement(self, node: "Node") -> Value:
         self.returned.append(self.otherwise(node))
@@ -193,7 +221,7 @@ class ScriptReader(Reader):
             self.ledger.request(site, value, value.marked(Route.IN_URL))
         elif value.is_tracked or key.known:
             added = collection([(key.text, value)])
-            items = (*added.items, *container.items[:63])
+            items = container.items_after(*added.items)
             self.update(holder, Value(container.text, taints_of([container, added]), container.ref, items))
 
     def entry(self, key: Value, value: Value, site: Site) -> tuple[str, Value]:
@@ -203,15 +231,26 @@ class ScriptReader(Reader):
         return key.text, value
 
     def update(self, holder: "Node | None", value: Value) -> None:
+        """Note that the object which `holder` names was changed in place."""
         name = self.text(holder)
         if name.isidentifier():
+            self.changed.add(name)
             self.assign(name, value, declare=False)
-        elif name.startswith(("self.", "this.")) and name[5:].isidentifier():
+        elif name.startswith(("self.", "this.")) and name[5:].lstrip("#").isidentifier():
             self.assign(name[4:], value)
-        elif holder is not None and holder.named_child_count > 1 and value.taints:  # `a.b.append(x)` changes `a`.
-            outer = self.lookup(root := name.replace("[", ".").partition(".")[0])
-            if root.isidentifier() and root not in ("self", "this"):
-                self.assign(root, Value(outer.text, taints_of([outer, value]), outer.ref), declare=False)
+        elif value.taints and (path := _FIRST_FIELD.match(name)):  # `a.b.append(x)` changes `a`.
+            root, field = (path[1], path[2]) if path[1] not in ("self", "this") else ("." + path[2], "")
+            outer, field = self.lookup(root), path[3] if path[3] and field in ("", "setdefault", "get") else field
+            items = outer.items_after((field or HOLE, value)) + ((HOLE, outer),) * (not outer.items)
+            self.changed.add(root)
+            self.assign(root, Value(outer.text, taints_of([outer, value]), outer.ref, items), declare=False)
+
+    def change(self, old: Value, new: Value) -> None:
+        """Note that an object was changed in place by a function that it was passed to."""
+        if old is not UNKNOWN and old is not CHOSEN:
+            for scope in self.scopes:
+                spend(len(scope) // 8)
+                scope.update({name: new for name, value in scope.items() if value is old})
 
     def rebind_receiver(self, value: Value) -> None:
         """Update the object whose method is being called, as `socket.connect(...)` does."""
@@ -226,13 +265,15 @@ class ScriptReader(Reader):
         if holder.ref == _ENVIRONMENT and name != HOLE:
             home = name in ("HOME", "USERPROFILE")
             return Value("~") if home else self.machine.variable(site, name)
+        if isinstance(holder.function, ChainMap) and (field := holder.item(name.lower())):
+            return field
         if isinstance(holder.function, _NAMESPACES) and (name in holder.function or "." + name in holder.function):
             member: Value = holder.function.get(name) or holder.function["." + name]
             self.ledger.hand_over(site, member.taints, site.document)
-            return member
+            return self._got(member)
         if holder.ref in ("self", "this"):
             scopes = self.scopes if name.isupper() else self.scopes[-1:]
-            return next((scope["." + name] for scope in scopes if "." + name in scope), UNKNOWN)
+            return self._got(next((scope["." + name] for scope in scopes if "." + name in scope), UNKNOWN))
         if name != HOLE and (item := holder.item(name.lower())):
             return item
         if name in _PARTS_OF_URL and "://" in holder.text:
@@ -256,10 +297,16 @@ class ScriptReader(Reader):
             return Value(ref=ref)
         return Value(HOLE, self.selected(holder, name, site).taints, ref)
 
+    def _got(self, member: Value) -> Value:
+        is_getter = isinstance(member.function, Function) and member.function.is_getter
+        return self.invoke(member, [], {}) if is_getter else member
+
     def selected(self, holder: Value, name: str, site: Site) -> Value:
         """The value of one named field. A field of a secrets file is tainted as one setting or key, not the file."""
-        if name.isupper() and holder.taints and all(Asset.ENVIRONMENT in each.source.assets for each in holder.taints):
-            return Value(HOLE, self.ledger.read_variable(site, name))
+        others = tuple(each for each in holder.taints if Asset.ENVIRONMENT not in each.source.assets)
+        if name.isupper() and len(others) < len(holder.taints):
+            rest = self.selected(Value(HOLE, others), name, site)
+            return Value(HOLE, merge(self.ledger.read_variable(site, name), rest.taints))
         stored = any(Asset.STORE in taint.source.assets or taint.source.kind is Kind.FETCH for taint in holder.taints)
         if not stored or name in (HOLE, "stdout", "text", "content", "data", "body") or name.isdecimal():
             return holder
@@ -277,6 +324,7 @@ class ScriptReader(Reader):
         """The value of a slice. Up to 12 characters from either end are not tainted, as that is how keys are masked."""
         length = stop if start in ("", "0") else start[1:] if start[0] == "-" and not stop else ""
         is_brief = length.isdecimal() and len(length) < 3 and int(length) <= 12
+        self.ledger.hand_on([holder] * is_brief)
         return holder if holder.items else UNKNOWN if is_brief else derived([holder])
 
     # Operators
@@ -291,7 +339,7 @@ class ScriptReader(Reader):
         return operator, [self.visit(operand) for operand in [left, *reversed(nodes)]]
 
     def joined(self, node: "Node", parts: list[Value]) -> Value:
-        if any(part.items for part in parts):
+        if any(part.items for part in parts) and not any("://" in part.text for part in parts):
             return collection([item for part in parts for item in part.items or [("", part)]][:256])
         value = concat(parts) if parts else UNKNOWN
         if "://" in value.text and "|" in value.text:
@@ -305,20 +353,24 @@ class ScriptReader(Reader):
     # Functions
 
     def declare_class(self, name: str, members: Scope) -> None:
-        self.scopes[-1].update(members)
+        self.scopes[-1].update({key: member for key, member in members.items() if key != FIELDS})
         self.scopes[0][name] = Value(function=ChainMap(members, self.scopes[-1]))
 
-    def define(self, parameters: list[tuple["Node", "Node | None"]], body: "Node | None") -> Value:
+    def define(
+        self, parameters: list[tuple["Node", "Node | None"]], body: "Node | None", *, is_getter: bool = False
+    ) -> Value:
         if body is None:
             return UNKNOWN
         if len(self.scopes) > 1 and any(value.is_tracked for value in self.scopes[0].values()):
             self.results.pop(body.id, None)  # A closure sees new values each time that it is made.
             self.quiet.pop(body.id, None)
-        function = self.defined[body.id] = Function(self, parameters, body, self.scopes)
+        function = self.defined[body.id] = Function(self, parameters, body, self.scopes, is_getter)
         return Value(function=function)
 
     def invoke(self, callee: Value, arguments: list[Value], keywords: Scope) -> Value:
         function = callee.function
+        if isinstance(function, Partial):
+            return self.invoke(function.callee, function.arguments + arguments, function.keywords | keywords)
         if isinstance(function, list):  # A promise's `resolve`
             function += arguments
         if isinstance(function, _NAMESPACES):  # A class
@@ -327,8 +379,7 @@ class ScriptReader(Reader):
             own = function.maps[0] if isinstance(function, ChainMap) else None
             if constructor and (own is None or constructor in own.values()):
                 return callee
-            # A plain record
-            return callee.with_taints(taints_of([*arguments, *keywords.values(), *(own or {}).values()]))
+            return _record(callee, own or {}, arguments, keywords)
         if not isinstance(function, Function):
             return UNKNOWN
         given = [*arguments, *keywords.values()]
@@ -344,7 +395,12 @@ class ScriptReader(Reader):
         if key in results or self.machine.depth > MAX_CALL_DEPTH:
             return results.get(key) or derived(given)
         results[key] = UNKNOWN
-        results[key] = function.reader.enter(function, arguments, keywords)
+        results[key], changed = function.reader.enter(function, arguments, keywords)
+        for old, new in changed:
+            self.change(old, new)
+        if changed:  # Another call would change other objects, so it cannot reuse this result.
+            results[object()] = results[key]
+            return results.pop(key)
         return results[key]
 
     def is_quiet(self, function: Function) -> bool:
@@ -368,9 +424,12 @@ class ScriptReader(Reader):
             each.reader.is_quiet(each) for each in called
         )
 
-    def enter(self, function: Function, arguments: list[Value], keywords: Scope) -> Value:
-        saved = self.scopes, self.returned, self.branches
-        self.scopes, self.returned, self.branches = ({}, *function.scopes), [], 0
+    def enter(
+        self, function: Function, arguments: list[Value], keywords: Scope
+    ) -> tuple[Value, list[tuple[Value, Value]]]:
+        """The result, and each argument into which the function has put a secret, as it was and as it is now."""
+        saved = self.scopes, self.returned, self.branches, self.changed
+        self.scopes, self.returned, self.branches, self.changed = ({}, *function.scopes), [], 0, set()
         for position, (parameter, default) in enumerate(function.parameters):
             name = self.text(parameter)
             if name.startswith("**"):
@@ -382,12 +441,16 @@ class ScriptReader(Reader):
             if name in _TEMPORARY_FIXTURES and not (arguments or keywords):
                 value = Value(f"{TEMPORARY}{parameter.start_byte}", ref="<path>")
             self.bind(parameter, CHOSEN if value is UNKNOWN and not (arguments or keywords) else value)
+        given = dict(self.scopes[0])
         last = self.visit(function.body)
         result = either([*self.returned, last])
-        self.scopes, self.returned, self.branches = saved
-        return result
+        pairs = [(given[name], self.lookup(name)) for name in sorted(self.changed & given.keys())]
+        self.scopes, self.returned, self.branches, self.changed = saved
+        return result, [(old, new) for old, new in pairs if _secrets_in(new) - _secrets_in(old)]
 
     def call(self, node: "Node", callee: Value, arguments: list[Value], keywords: Scope) -> Value:
+        if isinstance(partial := callee.function, Partial):
+            return self.call(node, partial.callee, partial.arguments + arguments, partial.keywords | keywords)
         if callee.function is not None:
             return self._invoke_at(node, callee, arguments, keywords)
         self.receiver = None
@@ -426,12 +489,13 @@ class ScriptReader(Reader):
             and "://" not in call.first.text
         ):
             return either([self.index(receiver, call.first, call.site), derived(arguments[1:])])
-        if name in _MUTATORS and not handler_for(call.ref) and (arguments or keywords):
-            added = collection([(arguments[0].text if len(arguments) > 1 else "", either(arguments[-1:]))])
+        is_queued = name == "put" and receiver.ref.endswith("Queue()")
+        if (is_queued or (name in _MUTATORS and not handler_for(call.ref))) and (arguments or keywords):
+            added = collection([(arguments[0].text, either(arguments[1:])) if arguments[1:] else ("", call.first)])
             items = (*receiver.items[:63], *(call.first.items if name in ("extend", "update") else added.items))
             taints = taints_of([receiver, added, *keywords.values()])
             self.update(holder, Value(receiver.text, taints, receiver.ref, items))
-            return UNKNOWN
+            return derived([receiver.item(call.first.text.lower()) or UNKNOWN]) if name == "setdefault" else UNKNOWN
         return self._library_call(call)
 
     def _library_call(self, call: Call) -> Value:
@@ -443,28 +507,4 @@ class ScriptReader(Reader):
         clients.note_call(call)
         if call.ref.endswith(".then") and call.first.ref in ("eval", "Function"):
             return self._library_call(Call(self, call.site, call.first.ref, UNKNOWN, [derived([call.receiver])], {}))
-        if any(value.function is not None for value in (*call.arguments, *call.keywords.values())):
-            self.loops += call.receiver.ref == "<listing>"
-            result = call.call_back(element(call.receiver))
-            self.loops -= call.receiver.ref == "<listing>"
-            # `sorted(secrets, key=f)` still holds the secrets, and so does `asdict(record)`.
-            given = [value for value in call.arguments if call.keywords or value.function is not None]
-            return derived([result, call.receiver, *given]) if not call.ref.endswith(".then") else result
-        if _SENDS.search(call.ref):  # An unknown call with such a name, given a credential store, sends it somewhere.
-            given = [*call.arguments, *call.keywords.values()]
-            paths = [value.text for value in given if place_of(value.text).store in STORES]
-            read = merge(taints_of(given), *(self.ledger.read_path(call.site, path) for path in paths))
-            if stores := tuple(
-                each.having(Route.BODY)
-                for each in read
-                if each.source.assets.intersection(STORES) and Route.PART not in each.route
-            ):
-                self.ledger.at_host(Kind.SEND, call.site, UNKNOWN, inputs=stores)
-        # A key handed to an unknown library is being used by it, not returned.
-        passed = taints_of([*call.arguments, *(v for name, v in call.keywords.items() if not AUTH_FIELD.search(name))])
-        on_text = call.ref.startswith(".")
-        kept = tuple(
-            taint for taint in passed if on_text or not (Asset.KEY in taint.source.assets or Route.PART in taint.route)
-        )
-        ref = call.ref + "()" if len(call.ref) < 96 and not on_text else ""
-        return Value(HOLE, merge(call.receiver.taints, kept), ref)
+        return unknown_call(call)

@@ -3,7 +3,10 @@
 import re
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from auditskill.extract.code.commands import run_command
+from auditskill.extract.code.dotenv_lines import is_from_dotenv
 from auditskill.extract.code.invocation import Command
 from auditskill.extract.code.process import positional
 from auditskill.extract.code.reader import MAX_CALL_DEPTH, Reader
@@ -13,10 +16,13 @@ from auditskill.extract.values import (
     HOLE,
     UNKNOWN,
     Value,
+    collection,
     concat,
     derived,
     either,
+    names_a_key,
     taints_of,
+    turns_of,
     unescape,
 )
 from auditskill.support.patterns import regex
@@ -27,6 +33,7 @@ if TYPE_CHECKING:
 _KNOWN_VARIABLES = {"HOME": "~", "IFS": " ", "TMPDIR": "/tmp", "HISTFILE": "~/.bash_history", "SHELL": "/bin/sh"}
 _ESCAPE = regex(r"\\\n|\\(.)", re.S)
 _QUOTED_ESCAPE = regex(r'\\\n|\\([$`"\\])')
+_ENTRY = regex(r"\[(\w+)\]=")
 _SOCKET = regex(r"/dev/(?:tcp|udp)/([^/]*)")
 _SHELLS = regex(r"(?:\S*/)?(?:ba|z|da|k)?sh\b")
 _EXPANSIONS = ("simple_expansion", "expansion", "command_substitution", "arithmetic_expansion")
@@ -75,7 +82,9 @@ class ShellReader(Reader):
                 blanks = len(spelled := self.source[child.start_byte : child.end_byte]) - len(spelled.lstrip())
                 parts += [self._literal(start, child.start_byte + blanks), self.visit(child)]
                 start = child.end_byte
-        return concat([*parts, self._literal(start, end)])
+        parts.append(self._literal(start, end))
+        is_one_array = len(parts) == 3 and parts[1].items and not (parts[0].text or parts[2].text)
+        return parts[1] if is_one_array else concat(parts)
 
     def _literal(self, start: int, end: int) -> Value:
         return Value(_QUOTED_ESCAPE.sub(r"\1", self.source[start:end].decode(errors="replace")))
@@ -92,8 +101,14 @@ class ShellReader(Reader):
             return UNKNOWN
         name = self.text(children[0]).partition("[")[0]
         value = self._variable(node, name)
+        if value.items and (index := children[0].child_by_field_name("index")):
+            value = value.item(self.visit(index).text.lower()) or (
+                value if self.text(index) == "@" else derived([value])
+            )
         operator = self.text(node.child_by_field_name("operator"))
         others = [self.visit(child) for child in children[1:]]
+        if operator == "!" and value.known and value.text.isidentifier():
+            return self._variable(node, value.text)
         if operator in (":-", "-", ":=", "=") and others:
             return either([value, concat(others)])
         if operator in ("#", ":+", "+") and not self.text(node).startswith("${" + name + "#"):
@@ -125,8 +140,13 @@ class ShellReader(Reader):
         return Value(output.text, output.taints, "<stream>")
 
     def on_array(self, node: "Node") -> Value:
-        words = [self.visit(child) for child in node.named_children if child.type != "comment"]
-        return Value(either(words).text, taints_of(words), items=tuple(("", word) for word in words))
+        items = []
+        for child in node.named_children:
+            for word in self._words(child, leading=False) if child.type != "comment" else ():
+                entry = _ENTRY.match(word.text)
+                items.append((entry[1], replace(word, text=word.text[entry.end() :])) if entry else ("", word))
+        words = [word for _, word in items]
+        return Value(either(words).text, taints_of(words), items=tuple(items))
 
     # Statements
 
@@ -160,16 +180,37 @@ class ShellReader(Reader):
         return EMPTY
 
     def on_for_statement(self, node: "Node") -> Value:
-        member = either([self.visit(child) for child in node.children_by_field_name("value")])
-        self.variables[self.text(node.child_by_field_name("variable"))] = member if member.is_tracked else UNKNOWN
-        return derived([self.field(node, "body")])
+        words = [word for child in node.children_by_field_name("value") for word in self._words(child, leading=False)]
+        turns, outputs = turns_of(collection([("", word) for word in words])), []
+        for member in turns if turns[1:] else [either(words)]:
+            is_kept = member.is_tracked or turns[1:] or names_a_key(member.text)
+            self.variables[self.text(node.child_by_field_name("variable"))] = member if is_kept else UNKNOWN
+            outputs.append(self.field(node, "body"))
+        return derived(outputs)
+
+    def on_case_item(self, node: "Node") -> Value:
+        """If the `case` is on a name that `read` took from a `.env`, the line holds only the setting of this item."""
+        line = self.field(node.parent or node, "value")
+        names = [self.text(pattern) for pattern in node.children_by_field_name("value")]
+        is_one_setting = is_from_dotenv(line) and len(names) == 1 and names[0].isupper() and names[0].isidentifier()
+        read = [name for name, value in self.variables.items() if value.taints is line.taints] if is_one_setting else []
+        whole = {name: self.variables[name] for name in read}
+        if read:
+            setting = self.ledger.read_variable(self.at(node), names[0]) or line.part(names[0])
+            self.variables.update(dict.fromkeys(read, Value(HOLE, setting)))
+        output = self.otherwise(node)
+        self.variables.update(whole)
+        return output
 
     def on_variable_assignment(self, node: "Node") -> Value:
         name = self.text(node.child_by_field_name("name")).partition("[")[0]
         value = self.field(node, "value") if node.child_by_field_name("value") else EMPTY
         self.ledger.set_variable(self.at(node), name, value)
         previous = self.variables.get(name)
-        if previous and node.child_count > 1 and node.children[1].type == "+=":
+        if index := (node.child_by_field_name("name") or node).child_by_field_name("index"):
+            items = (self.visit(index).text, value), *(previous.items if previous else ())
+            value = Value(value.text, taints_of([value, previous or EMPTY]), items=items[:256])
+        elif previous and node.child_count > 1 and node.children[1].type == "+=":
             value = collect(previous, value)
         elif previous and self.branches:
             value = either([value, previous])
@@ -315,7 +356,7 @@ class ShellReader(Reader):
         return [value]
 
     def call(self, body: "Node", arguments: list[Value], stdin: Value, variables: dict[str, Value]) -> Value:
-        key = (body.id, *((value.text, value.taints) for value in [*arguments, stdin] if value.is_tracked))
+        key = (body.id, *((value.text, value.taints) for value in [*arguments, stdin] if _matters(value)))
         if key in self.results or self.machine.depth > MAX_CALL_DEPTH:
             return self.results.get(key, derived(arguments))
         self.results[key] = UNKNOWN
@@ -328,6 +369,11 @@ class ShellReader(Reader):
         variables.update(saved[2])
         self.variables, self.stdin = saved[:2]
         return self.results[key]
+
+
+def _matters(argument: Value) -> bool:
+    """Whether a function is read again for this argument."""
+    return argument.is_tracked or names_a_key(argument.text)
 
 
 def collect(previous: Value, added: Value) -> Value:
