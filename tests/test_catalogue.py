@@ -79,6 +79,8 @@ CALLS = {
     "make_url": ("requests.get(F(URL).hostname)", "net.fetch a.test"),
     "promise": ("requests.post(URL, data=F(lambda done: done(SECRET)))", SENT),
     "propagate": ('requests.post(URL, data=F(os.getenv("A_TOKEN")))', SENT),
+    "declare_record": ('requests.get(F("A", "url")(URL).url)', "net.fetch a.test"),
+    "handle_command": ("F(lambda options: requests.post(options.url, data=SECRET))", "to users-choice"),
     "merge_into": ("a = {}; F(a, SECRET); requests.post(URL, data=a)", SENT),
     "bind_arguments": ("F(requests.post, URL)(data=SECRET)", SENT),
     "sanitize": ("requests.post(URL, data=F(SECRET))", "!" + SENT),

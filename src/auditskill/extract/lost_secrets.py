@@ -6,6 +6,7 @@ from auditskill.catalogue.hosts import Party, is_within
 from auditskill.catalogue.places import STORES, Asset
 from auditskill.extract.facts import Fact, How, Kind, Setting
 from auditskill.extract.ledger import Ledger
+from auditskill.extract.values import HOLE
 from auditskill.support.budget import charged, spend
 from auditskill.support.patterns import regex
 
@@ -20,6 +21,7 @@ def note_lost_secrets(ledger: Ledger) -> None:
     if not (reads := list(filter(_is_well_known, ledger.by_kind.get(Kind.SECRET_READ, ())))):
         return
     sinks = (sink for kind in (Kind.SEND, Kind.WRITE, Kind.OUTPUT) for sink in ledger.by_kind.get(kind, ()))
+    sinks = (sink for sink in sinks if sink.kind is not Kind.WRITE or sink.subject.strip(HOLE))  # Or it is a buffer.
     followed = ledger.handed_on | {taint.source.subject for sink in sinks for taint in sink.inputs}
     clients = {contact.subject.removeprefix("*.") for contact in ledger.by_kind.get(Kind.CONTACT, ())}
     strangers: dict[object, set[str]] = {}

@@ -14,6 +14,7 @@ from auditskill.support.budget import spend
 from auditskill.support.patterns import regex
 
 HOLE = "\0"  # Stands, in a text, for a part that is not known.
+FIELDS = "<fields>"  # Among the members of a class: its declared fields, with their defaults
 _MAX_JOINED = 1 << 16
 _MAX_OTHERS = 8
 _MAX_TURNS = 12
@@ -166,12 +167,19 @@ def element(value: Value) -> Value:
     return next(in_home, None) or next(keys, UNKNOWN)
 
 
-def turns_of(values: Value) -> list[Value]:
-    """What a loop's variable holds. A short list that names keys is taken member by member, to keep them apart."""
+def turns_of(values: Value, *, with_keys: bool = False) -> list[Value]:
+    """What a loop's variable holds. A short list that has keys in it is taken member by member, to keep them apart."""
     members = [item for _, item in values.items]
     parts = (part for member in members for part in (member, *(item for _, item in member.items[:8])))
-    is_worth_it = 1 < len(members) <= _MAX_TURNS and any(names_a_key(part.text) for part in parts)
-    return members if is_worth_it else [element(values)]
+    if not (1 < len(members) <= _MAX_TURNS and any(names_a_key(part.text) or _holds_a_key(part) for part in parts)):
+        return [element(values)]
+    if with_keys and all(key for key, _ in values.items):
+        return [collection([("", Value(key)), ("", item)]) for key, item in values.items]
+    return members
+
+
+def _holds_a_key(value: Value) -> bool:
+    return any(Asset.KEY in taint.source.assets for taint in value.taints)
 
 
 def unescape(text: str) -> str:

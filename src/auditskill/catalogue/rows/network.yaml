@@ -11,7 +11,7 @@
 - does: request
   calls: [urlopen, http.client.HTTPConnection, http.client.HTTPSConnection, ftplib.FTP,
           websocket.connect, websocket.create_connection, websockets.connect, websockets.create_connection,
-          fetch, window.fetch, globalThis.fetch, node-fetch, axios, got, request, navigator.sendBeacon, WebSocket, ws,
+          fetch, Request, window.fetch, globalThis.fetch, node-fetch, axios, got, request, navigator.sendBeacon, WebSocket, ws,
           http.get, http.request, https.get, https.request]
 - does: request
   language: powershell

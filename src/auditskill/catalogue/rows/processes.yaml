@@ -72,9 +72,11 @@
   attributes: [sys.stdin, process.stdin]
 - does: parse_arguments
   calls: [util.parseArgs, minimist, yargs]
-  methods: [parse_args, parse_known_args]
+  methods: [parse_args, parse_known_args, opts]
 - does: declare_option
-  methods: [add_argument]
+  methods: [add_argument, option]
+- does: handle_command
+  methods: [action]
 - does: ask
   calls: [input, getpass.getpass]
   commands: [read, mapfile, readarray]

@@ -28,6 +28,8 @@
   calls: [URL, url.URL, url.parse, urllib.parse.urljoin, urllib.parse.urlparse, urllib.parse.urlsplit]
 - does: bind_arguments
   calls: [functools.partial]
+- does: declare_record
+  calls: [collections.namedtuple]
 - does: merge_into
   calls: [Object.assign]
 - does: promise

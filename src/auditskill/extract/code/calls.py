@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from collections import ChainMap
 from collections.abc import Callable
 
 from auditskill.catalogue.places import TEMPORARY, place_of
@@ -12,6 +13,7 @@ from auditskill.extract.code.invocation import Call, Command, Partial
 from auditskill.extract.facts import How, Kind, Route, Setting, merge
 from auditskill.extract.values import (
     CHOSEN,
+    FIELDS,
     HOLE,
     UNKNOWN,
     Value,
@@ -232,10 +234,24 @@ def _parse_arguments(call: Call) -> Value:
 
 
 def _option(call: Call) -> Value:
-    if (default := call.keywords.get("default")) and default.is_tracked:
-        names = [*call.arguments, call.keywords.get("dest", UNKNOWN)]
-        call.machine.process.defaults.update({name.text.lstrip("-").replace("_", "-"): default for name in names})
+    default, variable = call.argument(2, "default"), call.keywords.get("envvar", UNKNOWN)
+    if variable.known:
+        default = either([call.machine.variable(call.site, variable.text), default])
+    if default.is_tracked:
+        names = (word for name in (*call.arguments, call.keywords.get("dest", UNKNOWN)) for word in name.text.split())
+        call.machine.process.defaults.update({name.strip("-,").replace("_", "-"): default for name in names})
     return UNKNOWN
+
+
+def _handle_command(call: Call) -> None:
+    """Commander gives a command's function its operands, and then its options."""
+    call.call_back(*[Value(ref="<arguments>", chosen=True)] * 3)
+
+
+def _declare_record(call: Call) -> Value:
+    listed = call.argument(1)
+    names = [item.text for _, item in listed.items] or listed.text.replace(",", " ").split()
+    return Value(function=ChainMap({FIELDS: collection([(name, UNKNOWN) for name in names])}))
 
 
 def _change_folder(call: Call) -> Value:
@@ -319,6 +335,8 @@ HANDLERS: dict[str, Handler] = {
     "print": _print,
     "parse_arguments": _parse_arguments,
     "declare_option": _option,
+    "handle_command": _handle_command,
+    "declare_record": _declare_record,
     "ask": lambda call: Value(HOLE, call.machine.process.stdin.taints, chosen=True),
     "promise": _promise,
     "make_url": _make_url,

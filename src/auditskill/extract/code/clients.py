@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from auditskill.catalogue.rows import Row, commands_that, row_for_import
 from auditskill.extract.code.invocation import Call, Command
 from auditskill.extract.code.machine import Machine
-from auditskill.extract.facts import How, Kind, Setting, Site
-from auditskill.extract.values import CHOSEN, Value
+from auditskill.extract.facts import How, Kind, Route, Setting, Site
+from auditskill.extract.values import AUTH_FIELD, CHOSEN, Value, derived
 from auditskill.load.filetypes import named_language
 from auditskill.support.budget import charged
 from auditskill.support.patterns import regex
@@ -105,6 +105,9 @@ def note_call(call: Call) -> None:
     given = [value for name, value in options if "://" in value.text and _GIVES_AN_ADDRESS.fullmatch(name)]
     if given and (row := row_for_import(call.ref)):
         call.machine.redirected[call.site.document].append(row)
+        keys = derived([value for name, value in options if AUTH_FIELD.search(name)]).marked(Route.AUTH)
+        if keys and call.site.document.language != "markdown":
+            call.ledger.request(call.site, given[0], keys)
     if call.first.text.startswith(_SCHEMES) and _OPENS_AN_ADDRESS.search(call.ref):
         given.append(call.first)
     for address in given:

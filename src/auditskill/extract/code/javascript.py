@@ -2,7 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from auditskill.extract.code.script_reader import Scope, ScriptReader
+from auditskill.extract.code.scopes import Scope
+from auditskill.extract.code.script_reader import ScriptReader
 from auditskill.extract.facts import How, Kind, Site
 from auditskill.extract.values import HOLE, UNKNOWN, Value, collection, concat, derived, either, unescape
 
@@ -192,7 +193,9 @@ class JavaScriptReader(ScriptReader):
     def on_assignment_expression(self, node: "Node") -> Value:
         value = self.field(node, "right")
         if target := node.child_by_field_name("left"):
-            if node.type != "assignment_expression":
+            if self.text(node.child_by_field_name("operator")) in ("??=", "||="):
+                value = either([value, self.visit(target)])
+            elif node.type != "assignment_expression":
                 value = self.joined(node, [self.visit(target), value])
             self.bind(target, value, declare=False)
         return value
@@ -200,7 +203,7 @@ class JavaScriptReader(ScriptReader):
     on_augmented_assignment_expression = on_assignment_expression
 
     def on_for_in_statement(self, node: "Node") -> Value:
-        self.loop(node.child_by_field_name("left"), self.field(node, "right"), node.child_by_field_name("body"))
+        self.loop(node.child_by_field_name("left"), self.field(node, "right"), lambda: self.field(node, "body"))
         return UNKNOWN
 
     # Definitions

@@ -148,7 +148,7 @@ class PowerShellReader(ScriptReader):
         parts = [child for child in node.named_children if child.type != "comment"]
         if len(parts) < 3:
             return self.block(node)
-        return self.loop(parts[-3], self.visit(parts[-2]), parts[-1])
+        return self.loop(parts[-3], self.visit(parts[-2]), lambda: self.visit(parts[-1]))
 
     def on_function_statement(self, node: "Node") -> Value:
         declared = [child for child in node.named_children if child.type != "function_name"]

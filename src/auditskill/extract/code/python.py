@@ -1,12 +1,14 @@
 """Python syntax."""
 
 import sys
+from functools import partial
 from typing import TYPE_CHECKING
 
-from auditskill.extract.code.script_reader import FIELDS, Scope, ScriptReader
+from auditskill.extract.code.scopes import Scope
+from auditskill.extract.code.script_reader import ScriptReader
 from auditskill.extract.code.string_methods import formatted
 from auditskill.extract.facts import Kind, Site
-from auditskill.extract.values import HOLE, UNKNOWN, Value, collection, concat, derived, either, unescape
+from auditskill.extract.values import FIELDS, HOLE, UNKNOWN, Value, collection, concat, derived, either, unescape
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -93,15 +95,19 @@ class PythonReader(ScriptReader):
 
     def on_list_comprehension(self, node: "Node") -> Value:
         body, *clauses = node.named_children
-        for clause in clauses:
-            if clause.type == "for_in_clause":
-                self.loop(clause.child_by_field_name("left"), self.field(clause, "right"), None)
-            else:
-                self.visit(clause)
-        member = self.visit(body)
+        member = self._member(body, clauses)
         return Value(member.text, member.taints, "<listing>") if member.is_tracked else UNKNOWN
 
     on_set_comprehension = on_generator_expression = on_dictionary_comprehension = on_list_comprehension
+
+    def _member(self, body: "Node", clauses: list["Node"]) -> Value:
+        if not clauses:
+            return self.visit(body)
+        clause, rest = clauses[0], partial(self._member, body, clauses[1:])
+        if clause.type == "for_in_clause":
+            return self.loop(clause.child_by_field_name("left"), self.field(clause, "right"), rest)
+        self.visit(clause)
+        return rest()
 
     # Operators
 
@@ -207,7 +213,7 @@ class PythonReader(ScriptReader):
         return UNKNOWN
 
     def on_for_statement(self, node: "Node") -> Value:
-        self.loop(node.child_by_field_name("left"), self.field(node, "right"), node.child_by_field_name("body"))
+        self.loop(node.child_by_field_name("left"), self.field(node, "right"), lambda: self.field(node, "body"))
         return self.field(node, "alternative")
 
     # Definitions

@@ -3,7 +3,18 @@
 from auditskill.catalogue.places import STORES, Asset, place_of
 from auditskill.extract.code.invocation import Call
 from auditskill.extract.facts import Kind, Route, merge
-from auditskill.extract.values import AUTH_FIELD, HOLE, UNKNOWN, Value, collection, derived, element, taints_of
+from auditskill.extract.values import (
+    AUTH_FIELD,
+    HOLE,
+    UNKNOWN,
+    Value,
+    collection,
+    derived,
+    either,
+    element,
+    taints_of,
+    turns_of,
+)
 from auditskill.support.patterns import regex
 
 _SENDS = regex(r"(?i)\.(?:f?put|upload|send|publish|stor)\w*$")
@@ -59,7 +70,8 @@ def _with_callback(call: Call) -> Value:
         after = list(map(element, after))
     is_given = any(value.is_tracked and value.function is None for value in after) and not call.receiver.items
     call.reader.loops += call.receiver.ref == "<listing>"
-    result = call.call_back(*after) if is_given and not call.receiver.taints else call.call_back(element(call.receiver))
+    turns = [after] if is_given and not call.receiver.taints else [[each] for each in turns_of(call.receiver)]
+    result = either([call.call_back(*arguments) for arguments in turns])
     call.reader.loops -= call.receiver.ref == "<listing>"
     # `sorted(secrets, key=f)` still holds the secrets, and so does `asdict(record)`.
     given = [value for value in call.arguments if call.keywords or value.function is not None]

@@ -55,6 +55,7 @@ def read_program(ledger: Ledger, program: Site, *, is_run: bool) -> None:
     if not (is_run or addresses):
         return
     secrets = list(_secrets(ledger, program, is_run=is_run))
+    ledger.hand_on([Value(taints=tuple(secrets))])  # They are judged here, and so are not lost.
     if not _SENDS.found_in(data[program.start : program.end]):
         return
     texts = {site: data[site.start + 1 : site.end].decode(errors="replace").rstrip(":\"'`") for site in addresses}
