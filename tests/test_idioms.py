@@ -143,5 +143,6 @@ def test_a_key_is_told_from_a_setting_that_goes_the_same_way(way, sent, unsent):
     head, variable = SPELLINGS[suffix := way[-2:]]
     words = {"KEY": variable % "GITHUB_TOKEN", "CITY": variable % "TOWN", "SENT": sent, "UNSENT": unsent}
     source = re.sub(r"\b(?:KEY|CITY|SENT|UNSENT)\b", lambda word: words[word[0]], WAYS[way])
-    report = report_of(files={f"a.{suffix}": f"{head}\n{source}\n"})
+    at_home = 'curl -H "Authorization: Bearer $GITHUB_TOKEN" https://api.github.com/user'
+    report = report_of(files={f"a.{suffix}": f"{head}\n{source}\n", "sign-in.sh": at_home})
     assert (report.blocked, sent == "city" or "SEC-006" in serious(report)) == (sent == "key", True)

@@ -18,6 +18,7 @@ from auditskill.extract.values import (
     names_a_key,
     taints_of,
 )
+from auditskill.support.budget import spend
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -63,7 +64,9 @@ def record_of(of_class: Value, members: Mapping[str, Value], arguments: list[Val
     """An object of a class that has no constructor. Its fields take the arguments in order."""
     defaults = dict(members.get(FIELDS, UNKNOWN).items)
     given = [*zip(chain(defaults, repeat(HOLE)), arguments, strict=False), *keywords.items()]
-    fields = collection(given + [each for each in defaults.items() if each[0] not in dict(given)])
+    spend(len(defaults) + len(members))
+    named = dict(given)
+    fields = collection(given + [each for each in defaults.items() if each[0] not in named])
     return replace(of_class, taints=taints_of([fields, *members.values()]), items=fields.items)
 
 

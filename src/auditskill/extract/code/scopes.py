@@ -64,6 +64,7 @@ class ScopedReader(Reader):
         name = scope is self.scopes[0] and name_tested(self, node.child_by_field_name("condition"))
         if scope is None or not name:
             return self.branching(node)
+        spend(len(scope) // 8)
         line = {key: value for key, value in scope.items() if key not in outside and is_from_dotenv(value)}
         self.branches += 1
         for child in node.named_children:
@@ -78,8 +79,10 @@ class ScopedReader(Reader):
     def loop(self, target: "Node | None", values: Value, body: Callable[[], Value]) -> Value:
         outer, scope, outputs = self.dotenv_loop, self.scopes[0], []
         if is_from_dotenv(values) and not values.items:
+            spend(len(scope) // 8)
             self.dotenv_loop = scope, frozenset(scope) - {self.text(target)}
         turns = turns_of(values, with_keys=target is not None and target.named_child_count == 2)
+        spend(len(scope) * (len(turns) - 1) // 8)
         before, set_aside = set(scope if turns[1:] else ()), list[tuple[str, Value]]()
         for number, member in enumerate(turns):
             # A turn does not see the variables of the one before, or their keys would be mixed.

@@ -25,6 +25,7 @@ from auditskill.extract.values import (
     turns_of,
     unescape,
 )
+from auditskill.support.budget import spend
 from auditskill.support.patterns import regex
 
 if TYPE_CHECKING:
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
 _KNOWN_VARIABLES = {"HOME": "~", "IFS": " ", "TMPDIR": "/tmp", "HISTFILE": "~/.bash_history", "SHELL": "/bin/sh"}
 _ESCAPE = regex(r"\\\n|\\(.)", re.S)
 _QUOTED_ESCAPE = regex(r'\\\n|\\([$`"\\])')
+_MAX_WORDS = 256  # The words of an array beyond these are merged into one.
 _ENTRY = regex(r"\[(\w+)\]=")
 _SOCKET = regex(r"/dev/(?:tcp|udp)/([^/]*)")
 _SHELLS = regex(r"(?:\S*/)?(?:ba|z|da|k)?sh\b")
@@ -146,6 +148,7 @@ class ShellReader(Reader):
                 entry = _ENTRY.match(word.text)
                 items.append((entry[1], replace(word, text=word.text[entry.end() :])) if entry else ("", word))
         words = [word for _, word in items]
+        items[_MAX_WORDS:] = [("", derived(words[_MAX_WORDS:]))] * (len(words) > _MAX_WORDS)
         return Value(either(words).text, taints_of(words), items=tuple(items))
 
     # Statements
@@ -193,6 +196,7 @@ class ShellReader(Reader):
         line = self.field(node.parent or node, "value")
         names = [self.text(pattern) for pattern in node.children_by_field_name("value")]
         is_one_setting = is_from_dotenv(line) and len(names) == 1 and names[0].isupper() and names[0].isidentifier()
+        spend(len(self.variables) // 8 * is_one_setting)
         read = [name for name, value in self.variables.items() if value.taints is line.taints] if is_one_setting else []
         whole = {name: self.variables[name] for name in read}
         if read:
