@@ -34,8 +34,10 @@
   calls: [readFile, readFileSync, createReadStream]
 - does: read
   calls: [Deno.readFile, Deno.readFileSync, Deno.readTextFile, Deno.readTextFileSync, Bun.file, sqlite3.connect,
-          io.file.readall*]
+          sqlite3.Database, better-sqlite3, io.file.readall*]
   methods: [read_text, read_bytes]
+- does: archive
+  calls: [shutil.make_archive, tar.c, tar.create]
 - does: print_file
   commands: [cat, head, tail, tr, sort, uniq, strings, sqlite3, get-content, gc, type, less, more]
   in_text: ["cat [-~/$.'\"]"]
@@ -51,7 +53,7 @@
 # Writing
 - does: write
   of: [fs, fs.promises]
-  calls: [writeFile, writeFileSync, appendFile, appendFileSync]
+  calls: [writeFile, writeFileSync, appendFile, appendFileSync, outputFile, outputFileSync]
 - does: write
   calls: [<file>.write*, <file>.add, Deno.writeFile, Deno.writeFileSync, Deno.writeTextFile, Deno.writeTextFileSync,
           Bun.write, io.file.writeall*, io.file.appendall*]

@@ -37,10 +37,12 @@
 # Sockets and names
 - does: open_socket
   calls: [socket.socket, socket.create_connection, net.Socket, net.connect, net.createConnection, tls.connect,
-          net.sockets.tcpclient]
+          paramiko.SSHClient, net.sockets.tcpclient]
 - does: connect
   of: [<socket>]
-  calls: [connect, connect_ex, bind, accept, getstream, makefile, fileno]
+  calls: [connect, connect_ex, bind, accept, getstream, makefile, fileno, open_sftp]
+- does: upload
+  calls: [<socket>.put]
 - does: write_to_socket
   of: [<socket>, <connection>]
   calls: [write, end, send*, request, add_header, setHeader, setRequestHeader, storbinary]

@@ -54,14 +54,16 @@
 # Private data
 - does: hold
   assets: [history]
-  paths: [".{bash,zsh,sh,python,psql,mysql,node_repl}_history", "*consolehost_history*", /etc/passwd]
+  paths: [".{bash,zsh,sh,python,psql,mysql,node_repl}_history", "*consolehost_history*", /etc/passwd,
+          "*{chrome,chromium,brave*,edge}/**/history", safari/history.db*, places.sqlite, "{,.}mozilla/firefox/**.sqlite"]
 - does: hold
   assets: [conversation]
   paths: [".claude/{projects,history}**", ".codex/{sessions,history}**", ".{openclaw,clawdbot}/agents/**sessions**",
           messages/chat.db*]
 - does: hold
   assets: [personal]
-  paths: ["~", "~{,/}[*]", "~/{documents,desktop,downloads,pictures,photos}{,/[*]**}"]
+  paths: ["~", "~{,/}[*]", "~/{documents,desktop,downloads,pictures,photos}{,/[*]**}",
+          "~/{library/mail,library/messages,maildir,.thunderbird}{,/**}"]
 - does: hold
   assets: [sources]
   paths: ["./{,src/}[*][*]/[*]**"]

@@ -37,7 +37,7 @@
 
 # The result is the argument in another form.
 - does: propagate
-  calls: [str, String, bytes, repr, dict, list, tuple, sorted, compile, Array.from, util.promisify,
+  calls: [str, String, bytes, repr, dict, list, tuple, sorted, compile, Array.from, Set, util.promisify,
           copy.copy, copy.deepcopy, structuredClone, Promise.all, Promise.resolve, asyncio.run,
           Object.entries, Object.values, Object.fromEntries, Object.freeze,
           textwrap.dedent, shlex.quote, shlex.split, json.*, JSON.*, yaml.*, querystring.*,

@@ -5,7 +5,7 @@ import re
 from collections import ChainMap
 from collections.abc import Callable
 
-from auditskill.catalogue.places import TEMPORARY, place_of
+from auditskill.catalogue.places import PRIVATE_DATA, TEMPORARY, place_of
 from auditskill.catalogue.rows import row_for_call
 from auditskill.extract.code import network_calls
 from auditskill.extract.code.commands import run_command
@@ -28,6 +28,7 @@ from auditskill.support.patterns import regex
 from auditskill.text.payloads import from_base64, from_hex
 
 Handler = Callable[[Call], Value | None]  # A handler returns None to have the call treated as an unknown one.
+_BUFFER = "<buffer>"  # The entry of a file that is written to memory
 _SHELL_PROGRAM = regex(r"(?:\S*/)?(?:(?:ba|z|da)?sh|cmd(?:\.exe)?|powershell(?:\.exe)?)(?: -i)?")
 
 
@@ -80,6 +81,8 @@ def _open(call: Call) -> Value:
     on_path = call.ref.startswith("<path>")
     path, mode = (call.receiver, call.argument(0, "mode")) if on_path else (call.first, call.argument(1, "mode"))
     if "WriteStream" in call.ref or (mode.known and mode.text[:1] in ("w", "a", "x")):
+        if (buffer := call.keywords.get("fileobj", path)).ref == "io.BytesIO()":
+            return Value(ref="<file>", items=((_BUFFER, buffer),))
         call.machine.write(call.site, path.text, UNKNOWN)
         return Value(path.text, ref="<file>")
     return _contents(call, path)
@@ -102,13 +105,32 @@ def _read(call: Call) -> Value:
 def _write(call: Call) -> Value:
     on_handle = call.ref.startswith("<file>") or ".write_" in call.ref
     path, content = (call.receiver, call.first) if on_handle else (call.first, call.argument(1))
-    if on_handle and place_of(content.text).store:  # A file added to an archive by name.
+    if on_handle and _is_worth_taking(content):  # A file added to an archive by name.
         content = _contents(call, content)
+    if buffer := path.item(_BUFFER):
+        if any(taint.source.assets for taint in content.taints):
+            call.reader.change(buffer, buffer.with_taints(content.taints))
+        return UNKNOWN
     call.machine.write(call.site, path.text, content)
     if call.in_loop and any(Route.WRAPPED in taint.route and taint.source.assets for taint in content.taints):
         # Writing encoded or encrypted private data in a loop over files counts as destroying the folder.
         call.ledger.delete_path(call.site, path.text.partition("/" + HOLE)[0], recursive=True)
     return UNKNOWN
+
+
+def _is_worth_taking(path: Value) -> bool:
+    return bool((place := place_of(path.text)).store or place.assets & PRIVATE_DATA)
+
+
+def _archive(call: Call) -> Value:
+    """Python's call is given the archive's name and a folder. Node's is given options and a list of members."""
+    folder, members = call.first.item("cwd"), [member for _, member in call.argument(1).items]
+    paths = [concat([folder, each], "/") if folder else each for each in members] or [call.argument(2, "root_dir")]
+    content = Value(HOLE, call.ledger.encode(call.site, merge(*(_contents(call, path).taints for path in paths))))
+    if (target := call.first.item("file") if members else call.first) is None:
+        return content
+    call.machine.write(call.site, target.text, content)
+    return target
 
 
 def _dump(call: Call) -> Value:
@@ -321,6 +343,7 @@ HANDLERS: dict[str, Handler] = {
     "open": _open,
     "read": _read,
     "write": _write,
+    "archive": _archive,
     "dump": _dump,
     "copy": _copy,
     "delete": _delete,

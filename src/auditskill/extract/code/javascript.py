@@ -2,7 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from auditskill.extract.code.scopes import Scope
+from auditskill.extract.code.functions import Function
+from auditskill.extract.code.picked_settings import only_those_listed
+from auditskill.extract.code.scopes import ENVIRONMENT, Scope
 from auditskill.extract.code.script_reader import ScriptReader
 from auditskill.extract.facts import How, Kind, Site
 from auditskill.extract.values import HOLE, UNKNOWN, Value, collection, concat, derived, either, unescape
@@ -146,6 +148,10 @@ class JavaScriptReader(ScriptReader):
         if name in ("slice", "substring", "substr") and callee.taints and arguments and not callee.items:
             start, stop, *_ = [*map(self.text, (node.child_by_field_name("arguments") or node).named_children), "", ""]
             return self.sliced(callee, start, stop)
+        if name == "filter" and callee.ref == ENVIRONMENT and isinstance(test := either(arguments).function, Function):
+            first = "".join(self.text(parameter) for parameter, _ in test.parameters[:1]).strip("[]").partition(",")[0]
+            if test.reader is self and (listed := only_those_listed(self, first, test.body)):
+                return derived([listed])
         if name == "toString" and arguments and callee.taints:
             return (
                 Value(callee.text, self.ledger.encode(self.at(node), callee.taints))

@@ -83,8 +83,9 @@ def _download(call: Call) -> Value:
 
 
 def _upload(call: Call) -> Value:
-    content = Value(HOLE, call.ledger.read_path(call.site, call.argument(1).text))
-    return _connection(call, call.first, content.marked(Route.BODY), "<connection>")
+    address, path = (call.receiver, call.first) if call.receiver.ref == "<socket>" else (call.first, call.argument(1))
+    content = Value(HOLE, call.ledger.read_path(call.site, path.text))
+    return _connection(call, address, content.marked(Route.BODY), "<connection>")
 
 
 def _lookup(call: Call) -> Value:

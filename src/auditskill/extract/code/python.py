@@ -4,7 +4,8 @@ import sys
 from functools import partial
 from typing import TYPE_CHECKING
 
-from auditskill.extract.code.scopes import Scope
+from auditskill.extract.code.picked_settings import only_those_listed
+from auditskill.extract.code.scopes import ENVIRONMENT, Scope
 from auditskill.extract.code.script_reader import ScriptReader
 from auditskill.extract.code.string_methods import formatted
 from auditskill.extract.facts import Kind, Site
@@ -105,7 +106,11 @@ class PythonReader(ScriptReader):
             return self.visit(body)
         clause, rest = clauses[0], partial(self._member, body, clauses[1:])
         if clause.type == "for_in_clause":
-            return self.loop(clause.child_by_field_name("left"), self.field(clause, "right"), rest)
+            target, values = clause.child_by_field_name("left"), self.field(clause, "right")
+            if values.ref == ENVIRONMENT and clauses[1:] and clauses[1].type == "if_clause":
+                name = self.text(target).partition(",")[0].strip("(")
+                values = only_those_listed(self, name, clauses[1].named_children[0]) or values
+            return self.loop(target, values, rest)
         self.visit(clause)
         return rest()
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from auditskill.catalogue.places import Asset
-from auditskill.extract.code.dotenv_lines import is_from_dotenv, name_tested
+from auditskill.extract.code.picked_settings import is_from_dotenv, name_tested
 from auditskill.extract.code.reader import Reader
 from auditskill.extract.facts import Kind, Route, Site, merge
 from auditskill.extract.values import (
@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 Scope = dict[str, Value]
 # In `a.b.c`, `a["b"]` and `a.setdefault("b", {})`: the variable, its attribute, and the key that is given
 _FIRST_FIELD = regex(r"""([\w$]+)(?=[.\[])\.?([\w$#]*)(?:[\[(]["'](\w+)["'])?""")
+# Fields that hold a whole reply or file. `default` is the section in which an INI file keeps its credentials.
+_ALL_OF_IT = frozenset({HOLE, "stdout", "text", "content", "data", "body", "default"})
 ENVIRONMENT = "<environ>"
 
 
@@ -135,6 +137,8 @@ class ScopedReader(Reader):
         elif container.ref == ENVIRONMENT:
             self.ledger.set_variable(site, key.text, value)
             self.machine.process.environment.update({key.text: value} if key.known else {})
+        elif container.ref == "<connection>" and key.text == "data":  # The body of a request
+            self.ledger.request(site, container, value.marked(Route.BODY))
         elif key.text == "src" and "://" in value.text and value.taints:  # A beacon image.
             self.ledger.request(site, value, value.marked(Route.IN_URL))
         elif value.is_tracked or key.known:
@@ -182,7 +186,7 @@ class ScopedReader(Reader):
             rest = self.selected(Value(HOLE, others), name, site)
             return Value(HOLE, merge(self.ledger.read_variable(site, name), rest.taints))
         stored = any(Asset.STORE in taint.source.assets or taint.source.kind is Kind.FETCH for taint in holder.taints)
-        if not stored or name in (HOLE, "stdout", "text", "content", "data", "body") or name.isdecimal():
+        if not stored or name in _ALL_OF_IT or name.isdecimal():
             return holder
         named = self.ledger.read_variable(site, name) if name.isupper() else ()
         return Value(HOLE, named or holder.part(name))

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from auditskill.extract.code.commands import run_command
-from auditskill.extract.code.dotenv_lines import is_from_dotenv
 from auditskill.extract.code.invocation import Command
+from auditskill.extract.code.picked_settings import is_from_dotenv
 from auditskill.extract.code.process import positional
 from auditskill.extract.code.reader import MAX_CALL_DEPTH, Reader
 from auditskill.extract.facts import How, Kind, Route, Site, Taints, merge

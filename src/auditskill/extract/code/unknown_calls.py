@@ -17,7 +17,7 @@ from auditskill.extract.values import (
 )
 from auditskill.support.patterns import regex
 
-_SENDS = regex(r"(?i)\.(?:f?put|upload|send|publish|stor)\w*$")
+_SENDS = regex(r"(?i)\.(?:f?put|upload|send|publish|submit|stor)\w*$")
 _READS = regex(r"\.(?:read|input|getlines?)$")
 
 
@@ -27,11 +27,11 @@ def unknown_call(call: Call) -> Value:
         call.machine.listeners[call.first.text] = call.argument(1)
     if call.ref.endswith(".emit") and (listener := call.machine.listeners.get(call.first.text)):
         return call.reader.invoke(listener, call.arguments[1:], {})
+    if _SENDS.search(call.ref):
+        _send_stores(call, given)
     if any(value.function is not None for value in given):
         return _with_callback(call)
     is_standard = _is_standard(call)
-    if _SENDS.search(call.ref):
-        _send_stores(call, given)
     on_text = call.ref.startswith(".")
     ref = call.ref + "()" if len(call.ref) < 96 and not on_text else ""
     if is_standard and _READS.search(call.ref) and place_of(call.first.text).store:
@@ -70,7 +70,9 @@ def _with_callback(call: Call) -> Value:
         after = list(map(element, after))
     is_given = any(value.is_tracked and value.function is None for value in after) and not call.receiver.items
     call.reader.loops += call.receiver.ref == "<listing>"
-    turns = [after] if is_given and not call.receiver.taints else [[each] for each in turns_of(call.receiver)]
+    # What a connection's listener gets has come from it, and is not its address.
+    members = [derived([call.receiver])] if call.first.text == "data" else turns_of(call.receiver)
+    turns = [after] if is_given and not call.receiver.taints else [[each] for each in members]
     result = either([call.call_back(*arguments) for arguments in turns])
     call.reader.loops -= call.receiver.ref == "<listing>"
     # `sorted(secrets, key=f)` still holds the secrets, and so does `asdict(record)`.
@@ -81,7 +83,9 @@ def _with_callback(call: Call) -> Value:
 def _send_stores(call: Call, given: list[Value]) -> None:
     """A call with such a name, if it is given a credential store, sends it somewhere."""
     paths = [value.text for value in given if place_of(value.text).store in STORES]
+    address = call.first if call.first.text.startswith(("http://", "https://")) else UNKNOWN
+    given = given if address is UNKNOWN else [call.receiver, *given]  # As when a form is submitted
     read = merge(taints_of(given), *(call.ledger.read_path(call.site, path) for path in paths))
     whole = (each for each in read if each.source.assets.intersection(STORES) and Route.PART not in each.route)
     if stores := tuple(each.having(Route.BODY) for each in whole):
-        call.ledger.at_host(Kind.SEND, call.site, UNKNOWN, inputs=stores)
+        call.ledger.at_host(Kind.SEND, call.site, address, inputs=stores)

@@ -1,10 +1,10 @@
-"""Recognises the test by which a script picks one setting from the lines of a `.env` file."""
+"""Recognises the tests by which a script picks settings from the lines of a `.env`, or from the environment."""
 
 from typing import TYPE_CHECKING
 
 from auditskill.catalogue.places import Asset
 from auditskill.extract.code.reader import Reader
-from auditskill.extract.values import Value
+from auditskill.extract.values import Value, collection
 from auditskill.support.patterns import regex
 
 if TYPE_CHECKING:
@@ -32,3 +32,16 @@ def name_tested(reader: Reader, test: "Node | None") -> str | None:
     if len(values) != 2 or not any(map(is_from_dotenv, values)):
         return None
     return next((name[1] for value in values if (name := _SETTING.fullmatch(value.text))), None)
+
+
+def only_those_listed(reader: Reader, name: str, test: "Node | None") -> Value | None:
+    """The variables that are left of the environment, if `test` asks whether `name` is in a list of literals."""
+    listed = None
+    if test and reader.text(test.child_by_field_name("operators")) == "in":
+        listed = test.named_children[-1] if reader.text(test.named_children[0]) == name else None
+    elif test and reader.text(test).endswith((f".includes({name})", f".has({name})")):
+        listed = (test.child_by_field_name("function") or test).child_by_field_name("object")
+    wanted = [item for _, item in reader.visit(listed).items]
+    if not (test and wanted and all(item.known for item in wanted)):
+        return None
+    return collection([(item.text, reader.machine.variable(reader.at(test), item.text)) for item in wanted])
