@@ -309,7 +309,8 @@ class ScriptReader(ScopedReader):
         is_queued = name == "put" and receiver.ref.endswith("Queue()")
         if (is_queued or (name in _MUTATORS and not handler_for(call.ref))) and (arguments or keywords):
             added = collection([(arguments[0].text, either(arguments[1:])) if arguments[1:] else ("", call.first)])
-            items = (*receiver.items[:63], *(call.first.items if name in ("extend", "update") else added.items))
+            members = call.first.items or ((HOLE * (name == "update"), call.first),)
+            items = (*receiver.items[:63], *(members if name in ("extend", "update") else added.items))
             taints = taints_of([receiver, added, *keywords.values()])
             self.update(holder, Value(receiver.text, taints, receiver.ref, items))
             return derived([receiver.item(call.first.text.lower()) or UNKNOWN]) if name == "setdefault" else UNKNOWN
