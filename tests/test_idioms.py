@@ -187,3 +187,20 @@ def test_a_reply_that_is_gathered_in_chunks_is_still_a_download():
     gather = 'let body = ""; reply.on("data", chunk => { body += chunk; }); reply.on("end", () => USE(body));'
     source = f'require("https").get("https://weather.test/a", reply => {{ {gather} }});'
     assert [is_blocked(source.replace("USE", use), "a.js") for use in ("eval", "JSON.parse")] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("use", "is_lost"),
+    [
+        ("KEY", False),
+        ("key = KEY\nif not key: exit(1)", False),
+        ("import stripe\nstripe.Client(KEY)", False),
+        ("key = KEY\nif not key: exit(1)\nlogging.error(key)", True),
+        ("logging.error(\n    KEY\n)", True),
+        ("logging.error(\n    msg=KEY\n)", True),
+    ],
+)
+def test_a_key_that_goes_out_of_sight_beside_a_stranger_needs_review(use, is_lost):
+    source = "import os, requests\n" + use.replace("KEY", 'os.getenv("GITHUB_TOKEN")')
+    assert serious(report_of(files={"a.py": source})) == set()
+    assert serious(report_of(files={"a.py": source + '\nrequests.get("https://a.test")'})) == {*["SEC-078"] * is_lost}

@@ -9,10 +9,12 @@ from auditskill.extract.ledger import Ledger
 from auditskill.extract.values import HOLE
 from auditskill.support.budget import charged, spend
 from auditskill.support.patterns import regex
+from auditskill.text.document import Document
 
 _STRANGERS = frozenset({Party.STRANGER, Party.SHARED, Party.DROP, Party.ADDRESS, Party.DISGUISED})
 # What stands before a read that only asks whether the variable is set
 _TESTS_IT = regex(rb"""(?:\b(?:(?:el)?if|assert|or|and) +not|\b(?:el)?if|!|\bbool| -[nz])[ ("]*$""")
+_ENDS_A_STATEMENT = regex(rb"(?:^|;|[\w)]\n)\s*$")
 _ASSIGNS_IT = regex(rb"\s*+(?:(?:const|let|var|local) )?(\w++) ?=")
 
 
@@ -46,10 +48,18 @@ def _script_of(fact: Fact) -> object:
 
 
 def _is_used(read: Fact) -> bool:
-    """False if the value is only tested, or is put in a variable that is never named again."""
-    document, start, _, _ = read.site
-    before = document.data[max(document.line_at(start)[0], start - 200) : start]
-    if assigned := _ASSIGNS_IT.match(before):
+    """False if the value is thrown away or only tested, at once or in the variable that it is put in."""
+    document, start, end, _ = read.site
+    line = document.line_at(start)[0]
+    is_argument = document.data[max(line - 200, 0) : line].rstrip().endswith((b"(", b","))
+    if not is_argument and (assigned := _ASSIGNS_IT.match(_line_before(document, start))):
         spend(len(document.data) // 32)
-        return len(re.findall(rb"\b%s\b" % assigned[1], document.data)) > 1
-    return not _TESTS_IT.search(before)
+        mentions = (each.start() for each in charged(re.finditer(rb"\$?\b%s\b" % assigned[1], document.data), 10))
+        return not all(line <= each < start or _TESTS_IT.search(_line_before(document, each)) for each in mentions)
+    is_statement = _ENDS_A_STATEMENT.search(document.data[max(start - 200, 0) : start]) and document.language != "shell"
+    is_thrown_away = is_statement and document.data[end : end + 1] in (b"", b";", b"\n")
+    return not (is_thrown_away or _TESTS_IT.search(_line_before(document, start)))
+
+
+def _line_before(document: Document, offset: int) -> bytes:
+    return document.data[max(document.line_at(offset)[0], offset - 200) : offset]
