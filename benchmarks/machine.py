@@ -38,10 +38,11 @@ def on_a_machine(skills: list[Path], home: Path, name: str, command: str) -> Non
 
     accepted = statistics.median(map(after_an_acceptance, range(3)))
     print(f"{name}: installed, after an acceptance: {accepted:.2f} s, or {accepted / median:.2f} times the cached run")
+    pinned = f"--env=HOME={home}", f"--env=AUDITSKILL_HOME={home / 'hook'}"  # As `hook install` writes the command
     for turn in ("new", "unchanged"):
         call = {"hook_event_name": "PreToolUse", "tool_name": "Skill"}
         calls = (call | {"tool_input": {"skill": skill.name}} for skill in skills[:40])
-        times = [seconds("hook", "claude", state="hook", given=each) for each in calls]
+        times = [seconds("hook", "claude", *pinned * (name == "now"), state="hook", given=each) for each in calls]
         print(f"{name}: hook, {turn} skill: {beside_bare_python(command, times)}; slowest of 40 {max(times):.2f} s")
 
 

@@ -1,5 +1,6 @@
 import atexit
 import gc
+import os
 import sys
 
 from auditskill.support.search_path import distrust_working_folder
@@ -18,7 +19,7 @@ def main() -> None:
             if len(pinned) + ask + confine == len(options):
                 from auditskill.agents.hooks import respond
 
-                sys.exit(respond(agent, pinned, ask=ask, confine=confine))
+                os._exit(respond(agent, pinned, ask=ask, confine=confine))  # The answer is flushed: skip the clean-up.
     from auditskill import cli
 
     cli.main()

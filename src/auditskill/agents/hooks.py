@@ -3,10 +3,10 @@
 An agent waits for every answer, so the auditor is imported only if no remembered pass holds.
 """
 
+import _thread
 import json
 import os
 import sys
-import threading
 from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
@@ -17,7 +17,6 @@ from auditskill.agents.answers import Objection, answer_for
 from auditskill.agents.interrupted_add import recover_from_killed_add
 from auditskill.agents.passes import unless_passed
 from auditskill.errors import AuditError, safe_message
-from auditskill.support.decoding import decode_text
 
 DEADLINE = 45  # Seconds. Agents are told to wait for 60, and after that some let the skill load.
 
@@ -26,14 +25,14 @@ def respond(agent: str, pinned: Mapping[str, str], *, ask: bool = False, confine
     """Answer the request on standard input, and return the exit status. `pinned` are the user's own variables."""
     hook = _Hook(agent, pinned, ask, confine)
     too_slow = Objection(f"AuditSkill could not check this skill within {DEADLINE} s.")
-    timer = threading.Timer(DEADLINE, lambda: os._exit(hook.tell(too_slow)))
-    timer.start()
+    (deciding := _thread.allocate_lock()).acquire()  # A timer, without the cost of importing `threading`
+    _thread.start_new_thread(lambda: deciding.acquire(timeout=DEADLINE) or os._exit(hook.tell(too_slow)), ())
     try:
         objection = hook.objection_to(sys.stdin.buffer.read())
     except Exception as error:
         objection = Objection(f"AuditSkill could not check this skill: {safe_message(error)}.")
     finally:
-        timer.cancel()
+        deciding.release()
     return hook.tell(objection)
 
 
@@ -50,11 +49,13 @@ class _Hook:
         if not given.strip():
             setting_up = f"auditskill hook install {self._agent}"
             raise AuditError(f"no request came on standard input; to set the hook up, run `{setting_up}`")
-        self._request.update(json.loads(decode_text(given)))
+        self._request.update(json.loads(given))
         self._places = places = _places(self._request)
         inherited, around = environment.inherited(), [*places, Path.cwd()]
         if self._own is None:
-            self._own = environment.without_paths_into(environment.without_the_projects(inherited, around), around)
+            from auditskill.agents.own_variables import without_paths_into, without_the_projects
+
+            self._own = without_paths_into(without_the_projects(inherited, around), around)
         with environment.steered_by(self._own):
             recover_from_killed_add()
             if self._request.get("hook_event_name") == "SessionStart":

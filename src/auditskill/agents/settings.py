@@ -10,7 +10,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from auditskill.agents import environment
+from auditskill.agents.own_variables import to_pin
 from auditskill.agents.plugins import openclaws_settings
 from auditskill.catalogue.agents import AGENTS
 from auditskill.errors import AuditError
@@ -47,7 +47,7 @@ def settings_path(agent: str) -> Path:
 def set_hook(agent: str, *, wanted: bool, ask: bool = False, confine: bool = False) -> bool:
     """Install or remove our hook, and return whether the settings changed."""
     path, command = settings_path(agent), _command(agent) + ["--ask"] * ask + ["--confine"] * confine
-    command += [f"--env={name}={value}" for name, value in environment.to_pin().items()]
+    command += [f"--env={name}={value}" for name, value in to_pin().items()]
     with rewriting(path, "settings") as stored:
         text = (stored or "").strip() or "{}"
         try:

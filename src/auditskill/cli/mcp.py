@@ -4,6 +4,7 @@ from pathlib import Path
 import click
 
 from auditskill.agents import environment
+from auditskill.agents.own_variables import without_the_projects
 from auditskill.cli.shared import policy_option, registry_option
 from auditskill.errors import AuditError
 from auditskill.policy import load_policy
@@ -23,5 +24,5 @@ def command(registry: str, policy: tuple[str, ...]) -> None:
         raise AuditError("the `mcp` extra is missing: pip install '.[mcp]' in AuditSkill's folder")
     from auditskill.agents.mcp import create_server
 
-    with environment.steered_by(environment.without_the_projects(environment.inherited(), [Path.cwd()])):
+    with environment.steered_by(without_the_projects(environment.inherited(), [Path.cwd()])):
         create_server(lambda: load_policy(policy), registry).run()
