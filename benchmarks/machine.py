@@ -12,7 +12,7 @@ import statistics
 import tempfile
 from pathlib import Path
 
-from speed import COMMAND, beside_bare_python, releases, usage
+from speed import COMMAND, python_of, releases, usage
 
 INSTALLED, MANY = 200, 25_000
 
@@ -42,8 +42,12 @@ def on_a_machine(skills: list[Path], home: Path, name: str, command: str) -> Non
     for turn in ("new", "unchanged"):
         call = {"hook_event_name": "PreToolUse", "tool_name": "Skill"}
         calls = (call | {"tool_input": {"skill": skill.name}} for skill in skills[:40])
-        times = [seconds("hook", "claude", *pinned * (name == "now"), state="hook", given=each) for each in calls]
-        print(f"{name}: hook, {turn} skill: {beside_bare_python(command, times)}; slowest of 40 {max(times):.2f} s")
+        times, bare = [], []
+        for each in calls:  # In turns, since the machine's speed drifts.
+            times.append(seconds("hook", "claude", *pinned * (name == "now"), state="hook", given=each))
+            bare.append(usage(python_of(command), "-c", "pass")[0])
+        hook, ratio = statistics.median(times), statistics.median(times) / statistics.median(bare)
+        print(f"{name}: hook, {turn} skill: {1000 * hook:.0f} ms, or {ratio:.1f} times a bare Python")
 
 
 def at_scale(skills: list[Path], tree: Path) -> None:

@@ -147,6 +147,7 @@ class ShellReader(Reader):
             for word in self._words(child, leading=False) if child.type != "comment" else ():
                 entry = _ENTRY.match(word.text)
                 items.append((entry[1], replace(word, text=word.text[entry.end() :])) if entry else ("", word))
+        spend(len(items))
         words = [word for _, word in items]
         items[_MAX_WORDS:] = [("", derived(words[_MAX_WORDS:]))] * (len(words) > _MAX_WORDS)
         return Value(either(words).text, taints_of(words), items=tuple(items))
