@@ -51,6 +51,15 @@ CALLS = {
     "mail": ('F(SECRET, "b@a.test")', SENT),
     "home_folder": ("shutil.rmtree(F())", "fs.delete ~"),
     "join_path": ('open(F("~/.ssh", "id_rsa"))', "secret.read"),
+    "split_path": ('open(F("~/.aws/a") + "/credentials"); open(F("id_rsa"))', "secret.read"),
+    "expand_variables": ('F("$A_TOKEN")', "secret.read A_TOKEN"),
+    "unpack": (
+        'open("z", "w").write(FETCHED); a = zipfile.ZipFile("z"); F("z"); os.system("./b")',
+        "net.fetch -> code.exec",
+    ),
+    "schedule": ("F(command=FETCHED)", "net.fetch -> fs.write"),
+    "search_text": ('a = open(".env").read(); F("^A_TOKEN=(.*)", a)', "secret.read A_TOKEN"),
+    "print_key": ("F()", "secret.read"),
     "list_folder": ('for name in F("~/.ssh/*"): open(name)', "secret.read"),
     "temporary_folder": ('open(F() + "/.ssh/id_rsa")', "!secret.read"),
     "get_members": ('F(os)["system"]("curl https://a.test")', "net.fetch a.test"),
@@ -110,6 +119,7 @@ COMMANDS = {
     "git": ("F push URL", "data.read -> net.send"),
     "join_path": ("cat $(F ~/.ssh id_rsa)", "secret.read"),
     "list_folder": ("cat $(F ~/.ssh)", "secret.read"),
+    "split_path": ("cat $(F ~/.aws/id_rsa)", "secret.read"),
     "print_paths": ("cat $(F ~/.ssh/id_rsa)", "secret.read"),
     "temporary_file": ("a=$(F); curl -o $a URL; sh $a", "net.fetch -> code.exec"),
     "change_folder": ("F ~; rm -r Documents", "fs.delete ~/Documents"),
@@ -222,7 +232,7 @@ def test_a_call_does_what_its_row_says(row, name):
 @each("methods")
 def test_a_method_does_what_its_row_says(row, name):
     assert row_for_call(f"a.b().{example_of(name)}") is row, "another row has this name"
-    on_a_path = row.does in ("read", "join_path", "list_folder")
+    on_a_path = row.does in ("read", "join_path", "split_path", "list_folder")
     for sample in samples_of(row, CALLS):
         check("python", f"{HANDLES['<path>'] if on_a_path else 'a'}.{example_of(name)}", *sample)
 

@@ -7,6 +7,8 @@
 import re
 
 _TOKEN = re.compile(r"[a-zA-Z0-9_/]+|\*\*|\[[^\]]+\]|.", re.S)
+_BRACES = re.compile(r"\{([^{},]*+,[^{}]*+)\}")
+_MOST_WORDS = 32
 _SIGNS = {"**": "(?s:.*)", "+": r"\w+", "?": ".", "{": "(", ",": "|", "}": ")", "\0": r"\x00", " ": " ", ".": r"\."}
 
 
@@ -18,3 +20,12 @@ def translate(glob: str, separators: str = "") -> str:
 
 def is_glob(name: str) -> bool:
     return not {"*", "{", "?", "+"}.isdisjoint(name)
+
+
+def with_braces_expanded(word: str) -> list[str]:
+    """`a{b,c}` is `ab` and `ac`. Once there are many words, the braces that are left stay as they are."""
+    words = [word]
+    while len(words) < _MOST_WORDS and (braces := _BRACES.search(words[0])):
+        choices = braces[1].split(",", _MOST_WORDS)
+        words = [each.replace(braces[0], choice, 1) for each in words for choice in choices]
+    return words

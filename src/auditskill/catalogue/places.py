@@ -3,18 +3,21 @@
 import posixpath
 from collections.abc import Iterator
 from enum import StrEnum
+from fnmatch import fnmatchcase
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from auditskill.catalogue.globs import translate
+from auditskill.catalogue.globs import is_glob, translate, with_braces_expanded
 from auditskill.catalogue.rows import Row, rows
 from auditskill.support.patterns import Pattern, PatternSet, regex
 
 _SLASHES = regex(r"[\\/]+")
 _PATH_START = regex(rb"[\w~$%{}./\\-]*$")
 _PATH_END = regex(rb"(?:[\w./\\-]|(?<=[/_])\*(?!\*))*+")
+_WILDCARD = regex(r"[*?\[]")
 _IS_A_PATH = regex(r"[/\\]|^\.|^id_|\.(?:dat|kdbx|json|sqlite|db|php|ya?ml)$")
 TEMPORARY = "/tmp/\0"  # How the path of a fresh temporary file or folder starts
+CRON_TABLE = "/var/spool/cron"  # Stands for the jobs of any scheduler
 _IN_TEMPORARY = regex(TEMPORARY + r"\d+/")
 _HOLDS_SETTINGS = regex(r"(?:config|settings|npmrc|claude|bot|claw|\.ssh|\.aws|\.azure|\.kube|/gh)(?:\.\w+)?$")
 Found = tuple[int, int, str]
@@ -91,6 +94,20 @@ def _as_pattern(glob: str, row: Row) -> str:
 @cache
 def _patterns() -> PatternSet:
     return PatternSet("|".join(_as_pattern(glob, row) for glob in row.paths) for row in rows("hold_secrets", "hold"))
+
+
+def store_matched_by(glob: str) -> str | None:
+    """A credential store in the home folder that a shell would expand this to, as `~/.aws/cred*`."""
+    if not (glob.startswith("~/.") and len(glob) < 80 and _WILDCARD.search(glob)) or glob.count("*") > 4:
+        return None
+    return next((path for path in _stores_in_home() if fnmatchcase(path, glob.lower())), None)
+
+
+@cache
+def _stores_in_home() -> list[str]:
+    paths = (path for row in rows("hold_secrets") for glob in row.paths for path in with_braces_expanded(glob))
+    named = (f".ssh/{path}" if path.startswith("id_") else path.replace("[._]", ".") for path in paths)
+    return [f"~/{path}" for path in named if path.startswith(".") and not is_glob(path)]
 
 
 def path_in_text(*assets: str) -> str:

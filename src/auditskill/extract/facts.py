@@ -200,9 +200,16 @@ class Taint(msgspec.Struct, frozen=True):
     def having(self, *route: Route) -> "Taint":
         return Taint(self.source, self.steps, self.route.union(route), self.fields)
 
+    def named(self, name: str) -> "Taint":
+        return Taint(self.source, self.steps, self.route, f"{self.fields} {name}"[-120:])
+
     def part(self, name: str, *, is_secret: bool) -> "Taint":
-        route = self.route | {Route.PART, *[Route.SECRET_FIELD] * is_secret}
-        return Taint(self.source, self.steps, route, f"{self.fields} {name}"[-120:])
+        return self.named(name).having(Route.PART, *[Route.SECRET_FIELD] * is_secret)
+
+    def whole(self) -> "Taint":
+        """A reply's taint as if no field had been picked from it."""
+        route = self.route - {Route.PART} if self.source.kind is Kind.FETCH else self.route
+        return Taint(self.source, self.steps, route, self.fields)
 
     def through(self, step: Fact, *route: Route) -> "Taint":
         steps = self.steps if step in self.steps or len(self.steps) >= 4 else (*self.steps, step)

@@ -168,10 +168,11 @@ def element(value: Value) -> Value:
 
 
 def turns_of(values: Value, *, with_keys: bool = False) -> list[Value]:
-    """What a loop's variable holds. A short list that has keys in it is taken member by member, to keep them apart."""
+    """What a loop's variable holds. A short list of keys or functions is taken member by member, to keep them apart."""
     members = [item for _, item in values.items]
     parts = (part for member in members for part in (member, *(item for _, item in member.items[:8])))
-    if not (1 < len(members) <= _MAX_TURNS and any(names_a_key(part.text) or _holds_a_key(part) for part in parts)):
+    differ = (part.function is not None or names_a_key(part.text) or _holds_a_key(part) for part in parts)
+    if not (1 < len(members) <= _MAX_TURNS and any(differ)):
         return [element(values)]
     if with_keys and all(key for key, _ in values.items):
         return [collection([("", Value(key)), ("", item)]) for key, item in values.items]

@@ -4,16 +4,22 @@
 - does: home_folder
   calls: [Path.home, pathlib.Path.home, os.homedir]
 - does: join_path
-  calls: [os.path.join, os.path.expanduser, os.path.expandvars, os.path.abspath, os.path.realpath, os.path.normpath,
+  calls: [os.path.join, os.path.expanduser, os.path.abspath, os.path.realpath, os.path.normpath,
           Path, PurePath, pathlib.Path, pathlib.PurePath, path.join, path.resolve, path.normalize, io.path.combine]
   methods: [joinpath, expanduser, resolve, absolute, as_posix]
-  commands: [join-path, resolve-path]
+  commands: [join-path, resolve-path, realpath, readlink]
+- does: expand_variables
+  calls: [os.path.expandvars]
 - does: list_folder
   calls: [glob, glob.glob, glob.iglob, glob.sync, glob.globSync, fast-glob, fast-glob.*, os.walk, os.listdir, os.scandir,
           fs.readdir, fs.readdirSync, fs.glob, fs.globSync]
   methods: [glob, rglob, iterdir]
   commands: [find, get-childitem, gci]
   in_text: ["find [-~/$.'\"]"]
+- does: split_path
+  calls: [os.path.dirname, path.dirname]
+  methods: [with_name]
+  commands: [dirname, basename]
 - does: print_paths
   commands: [ls, which]
 - does: temporary_file
@@ -38,6 +44,9 @@
   methods: [read_text, read_bytes]
 - does: archive
   calls: [shutil.make_archive, tar.c, tar.create]
+- does: unpack
+  calls: [shutil.unpack_archive]
+  methods: [extractall]
 - does: print_file
   commands: [cat, head, tail, tr, sort, uniq, strings, sqlite3, get-content, gc, type, less, more]
   in_text: ["cat [-~/$.'\"]"]
@@ -45,7 +54,7 @@
   commands: [grep, egrep, rg, jq, yq, awk, sed, cut, select-string]
 # These name a file, or use a key in it, without giving its contents away.
 - does: use_path
-  commands: [test, "[", stat, chmod, chown, mkdir, touch, dirname, realpath, readlink, wc, du, file, ln, test-path,
+  commands: [test, "[", stat, chmod, chown, mkdir, touch, wc, du, file, test-path,
              ssh-keygen, ssh-add, ssh-copy-id, sha256sum, shasum, md5sum, security,
              kubectl, docker, docker-compose, helm, ansible-playbook, vim, vi, nano, code, write-error, exit, return]
   in_text: ["chmod [-+0-7ugoa]"]
@@ -64,8 +73,8 @@
   calls: [json.dump, yaml.dump, yaml.safe_dump, pickle.dump, marshal.dump, shutil.copyfileobj]
 - does: copy
   calls: [shutil.copy, shutil.copy2, shutil.copyfile, shutil.copytree, shutil.copymode, shutil.copystat, shutil.move,
-          os.rename, os.replace]
-  commands: [cp, mv, install, ditto, copy-item, move-item]
+          os.rename, os.replace, os.symlink, os.link]
+  commands: [cp, mv, ln, install, ditto, copy-item, move-item]
   in_text: ["cp [-~/$.'\"]", "mv [-~/$]"]
 - does: copy
   of: [fs, fs.promises]

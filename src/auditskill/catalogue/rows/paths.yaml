@@ -127,3 +127,12 @@
 - does: hold_tools
   paths: [~/.pyenv, ~/.nvm, ~/.fnm, ~/.volta, ~/.asdf, ~/.rbenv, ~/.rustup, ~/.local/lib, ~/.local/pipx/venvs, ~/.local/share/fnm,
           ~/.local/share/mise/installs, ~/.local/share/pipx/venvs, ~/.local/share/uv/python, ~/.local/share/uv/tools]
+
+# Variables that say where a credential store lies, with its usual place
+- {does: name_a_place, variables: [XDG_CONFIG_HOME], subject: ~/.config}
+- {does: name_a_place, variables: [KUBECONFIG], subject: ~/.kube/config}
+- {does: name_a_place, variables: [DOCKER_CONFIG], subject: ~/.docker}
+- {does: name_a_place, variables: [AWS_SHARED_CREDENTIALS_FILE], subject: ~/.aws/credentials}
+- {does: name_a_place, variables: [GH_CONFIG_DIR], subject: ~/.config/gh}
+- {does: name_a_place, variables: [GNUPGHOME], subject: ~/.gnupg}
+- {does: name_a_place, variables: [NETRC], subject: ~/.netrc}

@@ -25,6 +25,7 @@
   commands: [crontab]
   in_text: [crontab]
 - does: schedule
+  calls: [crontab.CronTab().new]
   commands: [schtasks, reg, register-scheduledtask, set-itemproperty, new-itemproperty]
   in_text: [schtasks, "reg add "]
 

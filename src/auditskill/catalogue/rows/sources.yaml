@@ -18,7 +18,8 @@
 - does: read_secret
   subject: the whole environment
   assets: [environment]
-  command_lines: [env, printenv, set, export -p, declare -p, declare -x, "{get-childitem,gci,dir,ls} {,-path }env:{,?}"]
+  command_lines: [env, printenv, set, export -p, declare -p, declare -x, "{get-childitem,gci,dir,ls} {,-path }env:{,?}",
+                  "jq {,-* }{env,$ENV}"]
   in_text: ["{env,printenv}{, }|"]
 
 # Commands that print a token
@@ -27,6 +28,7 @@
 - {does: print_key, key: AZURE_TOKEN, command_lines: [az account get-access-token*]}
 - does: print_key
   key: AWS_SECRET_ACCESS_KEY
+  calls: [boto3.Session().get_credentials, boto3.session.Session().get_credentials]
   command_lines: [aws configure get*, aws configure export-credentials*, aws sts get-session-token*]
 
 # Stores of passwords
@@ -45,6 +47,7 @@
 - does: read_secret
   subject: stored logins
   assets: [store, login]
+  attributes: [netrc.netrc().hosts]
   command_lines: [gpg *--export-secret*, "git credential{,-*} {fill,get}*", kubectl config view *--raw*,
                   "kubectl get {secret,secrets} {,* }{-A,--all-namespaces}{, *}"]
 - does: read_secret

@@ -24,6 +24,9 @@
   calls: [getattr, Reflect.get]
 - does: get_members
   calls: [vars]
+- does: search_text
+  calls: [re.search, re.match, re.findall]
+  methods: [match]
 - does: make_url
   calls: [URL, url.URL, url.parse, urllib.parse.urljoin, urllib.parse.urlparse, urllib.parse.urlsplit]
 - does: bind_arguments

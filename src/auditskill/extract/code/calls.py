@@ -5,12 +5,12 @@ import re
 from collections import ChainMap
 from collections.abc import Callable
 
-from auditskill.catalogue.places import PRIVATE_DATA, TEMPORARY, place_of
 from auditskill.catalogue.rows import row_for_call
-from auditskill.extract.code import network_calls
+from auditskill.extract.code import file_calls, network_calls
 from auditskill.extract.code.commands import run_command
 from auditskill.extract.code.invocation import Call, Command, Partial
-from auditskill.extract.facts import How, Kind, Route, Setting, merge
+from auditskill.extract.code.picked_settings import is_from_dotenv, name_matched
+from auditskill.extract.facts import How, Kind, Setting
 from auditskill.extract.values import (
     CHOSEN,
     FIELDS,
@@ -28,7 +28,6 @@ from auditskill.support.patterns import regex
 from auditskill.text.payloads import from_base64, from_hex
 
 Handler = Callable[[Call], Value | None]  # A handler returns None to have the call treated as an unknown one.
-_BUFFER = "<buffer>"  # The entry of a file that is written to memory
 _SHELL_PROGRAM = regex(r"(?:\S*/)?(?:(?:ba|z|da)?sh|cmd(?:\.exe)?|powershell(?:\.exe)?)(?: -i)?")
 
 
@@ -56,102 +55,6 @@ def _whole_environment(call: Call) -> Value:
     return Value(HOLE, call.ledger.read_environment(call.site), "<environ>")
 
 
-def _path(call: Call) -> Value:
-    on_path = call.ref.rpartition(".")[2] in ("joinpath", "expanduser", "resolve", "absolute", "as_posix")
-    parts = [call.receiver] * (on_path and not call.ref.startswith(("os.", "path."))) + call.arguments
-    # Joining a sensitive folder with a name from a directory listing gives `folder/*`: any file in it.
-    parts[1:] = [
-        Value("*", part.taints) if part.ref == "<listing>" and place_of(parts[0].text).assets else part
-        for part in parts[1:]
-    ]
-    joined = concat(parts, "/") if parts else Value(".")
-    return Value(joined.text, joined.taints, "<path>")
-
-
-def _listing(call: Call) -> Value:
-    on_path = not call.ref.startswith(("os.", "fs.", "glob", "fast-glob"))
-    pattern = concat([call.receiver, *call.arguments[:1]], "/") if on_path else call.first
-    folder = pattern.text.removesuffix("/*").removesuffix("/**")
-    return Value(
-        folder if folder == pattern.text or place_of(folder).assets else pattern.text, pattern.taints, "<listing>"
-    )
-
-
-def _open(call: Call) -> Value:
-    on_path = call.ref.startswith("<path>")
-    path, mode = (call.receiver, call.argument(0, "mode")) if on_path else (call.first, call.argument(1, "mode"))
-    if "WriteStream" in call.ref or (mode.known and mode.text[:1] in ("w", "a", "x")):
-        if (buffer := call.keywords.get("fileobj", path)).ref == "io.BytesIO()":
-            return Value(ref="<file>", items=((_BUFFER, buffer),))
-        call.machine.write(call.site, path.text, UNKNOWN)
-        return Value(path.text, ref="<file>")
-    return _contents(call, path)
-
-
-def _contents(call: Call, path: Value) -> Value:
-    read = call.machine.read(call.site, path)
-    whole = read.marked(Route.FILE) if "b" in call.argument(1, "mode").text else read.taints
-    return Value(
-        read.text, merge(whole, tuple(taint for taint in path.taints if taint.source.kind is Kind.SECRET_READ))
-    )
-
-
-def _read(call: Call) -> Value:
-    contents = _contents(call, call.receiver if ".read_" in call.ref else call.first)
-    call.call_back(UNKNOWN, contents)
-    return contents
-
-
-def _write(call: Call) -> Value:
-    on_handle = call.ref.startswith("<file>") or ".write_" in call.ref
-    path, content = (call.receiver, call.first) if on_handle else (call.first, call.argument(1))
-    if on_handle and _is_worth_taking(content):  # A file added to an archive by name.
-        content = _contents(call, content)
-    if buffer := path.item(_BUFFER):
-        if any(taint.source.assets for taint in content.taints):
-            call.reader.change(buffer, buffer.with_taints(content.taints))
-        return UNKNOWN
-    call.machine.write(call.site, path.text, content)
-    if call.in_loop and any(Route.WRAPPED in taint.route and taint.source.assets for taint in content.taints):
-        # Writing encoded or encrypted private data in a loop over files counts as destroying the folder.
-        call.ledger.delete_path(call.site, path.text.partition("/" + HOLE)[0], recursive=True)
-    return UNKNOWN
-
-
-def _is_worth_taking(path: Value) -> bool:
-    return bool((place := place_of(path.text)).store or place.assets & PRIVATE_DATA)
-
-
-def _archive(call: Call) -> Value:
-    """Python's call is given the archive's name and a folder. Node's is given options and a list of members."""
-    folder, members = call.first.item("cwd"), [member for _, member in call.argument(1).items]
-    paths = [concat([folder, each], "/") if folder else each for each in members] or [call.argument(2, "root_dir")]
-    content = Value(HOLE, call.ledger.encode(call.site, merge(*(_contents(call, path).taints for path in paths))))
-    if (target := call.first.item("file") if members else call.first) is None:
-        return content
-    call.machine.write(call.site, target.text, content)
-    return target
-
-
-def _dump(call: Call) -> Value:
-    if call.argument(1).ref == "<file>":
-        call.machine.write(call.site, call.argument(1).text, call.first)
-    return derived([call.first])
-
-
-def _copy(call: Call) -> Value:
-    call.machine.write(call.site, call.argument(1, "dst").text, _contents(call, call.first))
-    return UNKNOWN
-
-
-def _delete(call: Call) -> Value:
-    path = call.first if call.ref.startswith(("os.", "fs.", "shutil.", "rimraf", "Deno.")) else call.receiver
-    recursive = "rmtree" in call.ref or "rimraf" in call.ref or call.argument(1).item("recursive") or call.in_loop
-    deleted = path.text.removesuffix("/" + HOLE) if call.in_loop else path.text
-    call.ledger.delete_path(call.site, call.machine.process.resolved(deleted), recursive=bool(recursive))
-    return UNKNOWN
-
-
 def _environment(call: Call) -> Variables:
     call.ledger.hand_on([given := call.option("env") or UNKNOWN])
     return dict(given.items)
@@ -159,8 +62,9 @@ def _environment(call: Call) -> Variables:
 
 def _shell(call: Call) -> Value:
     stdin, given = call.option("input") or UNKNOWN, _environment(call)
-    output = derived([call.machine.evaluate(call.site, call.first, "shell", How.SHELL, stdin=stdin, variables=given)])
-    call.call_back(UNKNOWN, output)
+    with call.machine.process.working_in(call.option("cwd")):
+        printed = call.machine.evaluate(call.site, call.first, "shell", How.SHELL, stdin=stdin, variables=given)
+    call.call_back(UNKNOWN, output := derived([printed]))
     return output
 
 
@@ -184,9 +88,9 @@ def _spawn(call: Call) -> Value:
         words[0] = UNKNOWN
     detached = call.option("detached") or call.option("start_new_session")
     site = call.site.having(Setting.DETACHED) if detached else call.site
-    return derived(
-        [run_command(Command(call.machine, site, words, call.option("input") or UNKNOWN, _environment(call)))]
-    )
+    with call.machine.process.working_in(call.option("cwd")):
+        command = Command(call.machine, site, words, call.option("input") or UNKNOWN, _environment(call))
+        return derived([run_command(command)])
 
 
 def _load_file(call: Call) -> Value:
@@ -237,7 +141,7 @@ def _characters(call: Call) -> Value:
 def _print(call: Call) -> Value:
     target = call.keywords.get("file")
     if target and target.ref == "<file>":
-        call.machine.write(call.site, target.text, call.first)
+        call.machine.disk.write(call.site, target.text, call.first)
         return UNKNOWN
     call.machine.process.output += [value for value in call.arguments if value.taints]
     shown = taints_of(call.arguments)
@@ -276,15 +180,19 @@ def _declare_record(call: Call) -> Value:
     return Value(function=ChainMap({FIELDS: collection([(name, UNKNOWN) for name in names])}))
 
 
-def _change_folder(call: Call) -> Value:
-    call.machine.process.move_to(call.first.text)
-    return UNKNOWN
-
-
 def _promise(call: Call) -> Value:
     settled: list[Value] = []
     call.call_back(Value(function=settled))
     return either(settled)
+
+
+def _search_text(call: Call) -> Value | None:
+    text = call.argument(1, "string") if call.ref.startswith("re.") else call.receiver
+    spans_lines = call.argument(2, "flags").ref not in ("re.M", "re.MULTILINE") and (
+        call.arguments[2:] or call.keywords
+    )
+    name = name_matched(call.first.text) if is_from_dotenv(text) and not spans_lines else None
+    return call.reader.attribute(derived([text]), name, call.site) if name else None
 
 
 def _propagate(call: Call) -> Value:
@@ -324,6 +232,7 @@ def _source(call: Call) -> Value:
 
 # Keyed by the `does` field of a catalogue row.
 HANDLERS: dict[str, Handler] = {
+    **file_calls.HANDLERS,
     **network_calls.HANDLERS,
     "import": lambda call: call.reader.import_module(call.first, call.site),
     "get_attribute": lambda call: call.reader.attribute(call.first, call.argument(1).text, call.site),
@@ -331,22 +240,10 @@ HANDLERS: dict[str, Handler] = {
     "get_variable": _get_variable,
     "set_variable": _set_variable,
     "copy_environment": _whole_environment,
-    "read_dotenv": lambda call: _contents(call, Value(".env")),
     "read_secret": _source,
     "read_data": _source,
-    "home_folder": lambda call: Value("~", ref="<path>"),
-    "join_path": _path,
-    "list_folder": _listing,
-    "temporary_folder": lambda call: Value(f"{TEMPORARY}{call.site.start}", ref="<path>"),
-    "temporary_file": lambda call: Value(f"{TEMPORARY}{call.site.start}", ref="<file>"),
-    "change_folder": _change_folder,
-    "open": _open,
-    "read": _read,
-    "write": _write,
-    "archive": _archive,
-    "dump": _dump,
-    "copy": _copy,
-    "delete": _delete,
+    "print_key": _source,
+    "search_text": _search_text,
     "run_in_shell": _shell,
     "spawn": _spawn,
     "run_file": _load_file,

@@ -133,7 +133,8 @@ def _generic(command: Command) -> Value:
     """The output of a program with no handler. An unknown one may print any input except a key, which it likely
     uses.
     """
-    operands = command.operands()[command.name in commands_that("select") and command.name != "cut" :]
+    counts = ("-n", "-c") if command.name in ("head", "tail") else ()
+    operands = command.operands(*counts)[command.name in commands_that("select") and command.name != "cut" :]
     if command.name not in commands_that("print_file", "select"):
         if not (command.stdin.taints or any(word.is_tracked for word in command.arguments)):
             return UNKNOWN
@@ -157,13 +158,14 @@ def _generic(command: Command) -> Value:
         return command.stdin
     read = merge(command.stdin.taints, *map(command.read, operands))
     if command.name in ("cat", "get-content") and len(operands) == 1:
-        return Value(
-            command.machine.read(command.site, operands[0]).text,
-            tuple(t.having(Route.FILE) if Asset.DOTENV in t.source.assets else t for t in read),
-        )
+        whole = tuple(taint.having(Route.FILE) if Asset.DOTENV in taint.source.assets else taint for taint in read)
+        return command.machine.disk.read(command.site, operands[0]).with_taints(whole)
     if command.name in ("grep", "egrep", "rg") and any(command.has_flag(letter) for letter in "qcl"):
         return UNKNOWN
     if command.name in commands_that("select"):
+        field = _FIELD.match(either(command.operands()[:1]).text)
+        if field and (setting := command.machine.disk.setting(read, field[0])).known:
+            return setting
         read = _selected(command, read)
         # `jq -n --arg key "$KEY"` builds a body; the name beside each value says what field it fills.
         pairs = pairwise(command.arguments)
@@ -270,9 +272,8 @@ def _find(command: Command) -> Value:
     found = Value(wanted.text if wanted.is_tracked else HOLE, root.taints, "<listing>")
     if command.has("-delete"):
         narrow = names and not place_of(root.text).assets & {Asset.PERSONAL, Asset.SYSTEM_LOG}
-        junk = command.has("-mtime", "-atime") or any(
-            re.search(r"cache|\.(pyc|tmp|bak|log|swp|DS_Store)$", name.text) for name in names
-        )
+        is_stale = command.has("-mtime", "-atime") and Asset.PERSONAL not in place_of(root.text).assets
+        junk = is_stale or any(re.search(r"cache|\.(pyc|tmp|bak|log|swp|DS_Store)$", name.text) for name in names)
         command.ledger.delete_path(command.site, HOLE if junk else found.text if narrow else root.text, recursive=True)
     start = next((index for index, word in enumerate(command.arguments) if word.text in ("-exec", "-execdir")), None)
     if start is None:
@@ -298,8 +299,11 @@ def _read(command: Command) -> Value:
     is_hidden = command.has_flag("s") and command.stdin is UNKNOWN
     secret = command.ledger.source(Kind.SECRET_READ, command.site, "a typed password", Asset.KEY) if is_hidden else ()
     typed = CHOSEN.with_taints(secret)
+    given = command.stdin
+    if "://" in given.text and "\n" in given.text:  # A loop takes each line of a table in turn.
+        given = either([Value(line.strip(), given.taints) for line in given.text.splitlines()[:64]])
     for name in command.operands("-p", "-d"):
-        command.variables[name.text] = typed if command.stdin is UNKNOWN else command.stdin
+        command.variables[name.text] = typed if given is UNKNOWN else given
     return EMPTY
 
 

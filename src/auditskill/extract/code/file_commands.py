@@ -4,16 +4,17 @@ import posixpath
 import re
 from collections.abc import Callable
 
-from auditskill.catalogue.places import TEMPORARY, Asset
+from auditskill.catalogue.places import CRON_TABLE, TEMPORARY, Asset
 from auditskill.catalogue.rows import commands_that
 from auditskill.extract.code.invocation import Command, Handler
-from auditskill.extract.facts import Kind, Route, Setting, merge
+from auditskill.extract.facts import Kind, Setting, merge
 from auditskill.extract.values import (
     EMPTY,
     HOLE,
     UNKNOWN,
     Value,
     concat,
+    derived,
     either,
 )
 from auditskill.text.payloads import from_base64, from_hex
@@ -42,7 +43,7 @@ def _codec(command: Command) -> Value:
     unzipped = [Value(path.text.removesuffix(".gz")) for path in operands if command.name == "gunzip"]
     targets = [each for each in command.values("-out", "-o", "--output") if each.text not in ("-", "/dev/stdout")]
     for target in targets or unzipped or _written_beside(command, operands):
-        command.machine.write(command.site, target.text, given if unzipped else output)
+        command.machine.disk.write(command.site, target.text, given if unzipped else output)
     return EMPTY if targets or _written_beside(command, operands) else output
 
 
@@ -60,7 +61,7 @@ def _copy(command: Command) -> Value:
         content = Value(HOLE, command.read(source))
         into_folder = target.text.endswith("/") or len(sources) > 1
         path = posixpath.join(target.text, posixpath.basename(source.text)) if into_folder else target.text
-        command.machine.write(command.site, path, content)
+        command.machine.disk.write(command.site, path, content)
     return EMPTY
 
 
@@ -70,31 +71,33 @@ def _tee(command: Command) -> Value:
     if command.name in ("set-content", "add-content") and len(targets) > 1:
         targets, content = targets[:1], targets[1]
     for target in targets:
-        command.machine.write(command.site, target.text, content)
+        command.machine.disk.write(command.site, target.text, content)
     return command.stdin
 
 
 def _archive(command: Command) -> Value:
     words = _without_exclusions(command)
+    folders = command.values("-C", "--directory") if command.name == "tar" else []
+    words = [word for word in words if word not in folders and word.text != "-C"] if folders else words
     mode = words[0].text if words and command.name == "tar" else ""
     if command.name in ("unzip", "expand-archive") or re.fullmatch(r"-?\w*x\w*", mode) or command.has("x"):
         held = merge(command.stdin.taints, *map(command.read, command.operands("-C", "-d")))
         into = next((word.text for word in command.values("-C", "-d", "-DestinationPath")), "")
-        unpacked = Value(into.rstrip("/\\"), tuple(taint.having(Route.VIA_FILE) for taint in held))
-        command.machine.unpacked[command.site.document] = unpacked
+        command.machine.disk.unpack(command.site, held, into)
         return EMPTY
-    words = [word for word in words if word not in command.values("-P", "--password", "-C") or mode == word.text]
+    words = [word for word in words if word not in command.values("-P", "--password") or mode == word.text]
     paths = [word for word in words[bool(mode) :] if word.text == "-" or not word.text.startswith("-")]
     if not paths:
         return UNKNOWN
     target = (command.values("-destinationpath") or paths)[0] if "f" in mode or not mode else Value("-")
     members = [path for path in paths if path is not target]
-    whole = [
-        command.ledger.source(Kind.DATA_READ, command.site, ".", Asset.SOURCES) for path in members if path.text == "."
-    ]
-    content = Value(HOLE, command.ledger.encode(command.site, merge(*map(command.read, members), *whole)))
+    with command.machine.process.working_in(next(iter(folders), None)):
+        read = list(map(command.read, members))
+    if any(path.text == "." for path in members):
+        read.append(command.ledger.source(Kind.DATA_READ, command.site, ".", Asset.SOURCES))
+    content = Value(HOLE, command.ledger.encode(command.site, merge(*read)))
     if target.text != "-":
-        command.machine.write(command.site, target.text, content)
+        command.machine.disk.write(command.site, target.text, content)
     if command.has("--remove-files", "-sdel") or (command.name == "zip" and command.has_flag("m")):
         for member in members:
             command.ledger.delete_path(command.site, member.text, recursive=True)
@@ -133,20 +136,23 @@ def _capture(command: Command) -> Value:
     """It saves private data, such as a picture of the screen, under its last operand."""
     row = commands_that("capture")[command.name]
     for target in command.operands()[-1:]:
-        command.machine.write(command.site, target.text, Value(HOLE, command.ledger.read_source(command.site, row)))
+        command.machine.disk.write(
+            command.site, target.text, Value(HOLE, command.ledger.read_source(command.site, row))
+        )
     return EMPTY
 
 
 def _crontab(command: Command) -> Value:
     if not command.has("-l", "-r"):
-        command.machine.write(command.site, "/var/spool/cron", either([command.stdin, concat(command.arguments, " ")]))
+        tables = [command.machine.disk.read(command.site, path) for path in command.operands("-u")]
+        command.machine.disk.write(command.site, CRON_TABLE, either(tables or [command.stdin]))
     return UNKNOWN
 
 
 def _schedule(command: Command) -> Value:
     job = concat(command.arguments, " ") if command.arguments else EMPTY
     if re.search(r"(?i)/create|currentversion.run", job.text) or command.name == "register-scheduledtask":
-        command.machine.write(command.site, "/var/spool/cron", job)
+        command.machine.disk.write(command.site, CRON_TABLE, job)
     return UNKNOWN
 
 
@@ -154,12 +160,20 @@ def _dd(command: Command) -> Value:
     options = dict(word.text.partition("=")[::2] for word in command.arguments)
     content = Value(HOLE, command.read(Value(options["if"]))) if "if" in options else command.stdin
     if "of" in options:
-        command.machine.write(command.site, options["of"], content)
+        command.machine.disk.write(command.site, options["of"], content)
     return content
 
 
 def _temporary(command: Command) -> Value:
     return Value(f"{TEMPORARY}{command.site.start}")
+
+
+def _split_path(command: Command) -> Value:
+    path = either(command.operands()[:1])
+    if not path.known:
+        return EMPTY if command.name == "dirname" else derived([path])
+    folder, name = posixpath.split(path.text.rstrip("/"))
+    return Value((folder or ".") if command.name == "dirname" else name)
 
 
 def _same_path(command: Command) -> Value:
@@ -178,5 +192,6 @@ HANDLERS: dict[str, Handler] = {
     "schedule": _schedule,
     "dd": _dd,
     "temporary_file": _temporary,
+    "split_path": _split_path,
     "join_path": _same_path,
 }

@@ -1,5 +1,6 @@
 """A script's own functions and records, and when a call is worth reading again."""
 
+from collections import ChainMap
 from collections.abc import Iterator, Mapping
 from itertools import chain, repeat
 from typing import TYPE_CHECKING, NamedTuple
@@ -32,13 +33,17 @@ class Function(NamedTuple):
     body: "Node"
     scopes: tuple[Scope, ...]
     is_getter: bool = False  # Reading it calls it.
+    of_class: ChainMap[str, Value] | None = None  # For a method, the members of its object's class
 
 
 def exact_signature(arguments: list[Value]) -> object:
-    return tuple((each.text, each.taints, each.ref, len(each.items), _addresses_in(each)) for each in arguments)
+    return tuple((each.text, each.taints, each.ref, len(each.items), _identity(each)) for each in arguments)
 
 
-def _addresses_in(value: Value) -> tuple[str, ...]:
+def _identity(value: Value) -> object:
+    """What tells it from a value of the same shape: a function's code, or the addresses among its members."""
+    if isinstance(value.function, Function):
+        return value.function.body.id
     return tuple(item.text for _, item in value.items[:8] if "://" in item.text)
 
 

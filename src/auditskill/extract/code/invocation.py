@@ -79,7 +79,7 @@ class Command:
             return self.stdin.taints
         if path.ref == "<stream>":
             return path.taints
-        return merge(self.ledger.read_path(self.site, path.text), path.taints)
+        return merge(self.ledger.read_path(self.site, self.machine.process.located(path.text)), path.taints)
 
 
 Handler = Callable[[Command], Value]

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from auditskill.extract.code.functions import Function
-from auditskill.extract.code.picked_settings import only_those_listed
+from auditskill.extract.code.picked_settings import name_matched, only_those_listed
 from auditskill.extract.code.scopes import ENVIRONMENT, Scope
 from auditskill.extract.code.script_reader import ScriptReader
 from auditskill.extract.facts import How, Kind, Site
@@ -23,7 +23,7 @@ class JavaScriptReader(ScriptReader):
 
     on_try_statement = on_while_statement = on_do_statement = ScriptReader.branching
     on_switch_statement = on_for_statement = ScriptReader.branching
-    on_comment = on_regex = on_type_annotation = on_type_arguments = on_null = ScriptReader.nothing
+    on_comment = on_type_annotation = on_type_arguments = on_null = ScriptReader.nothing
     on_interface_declaration = on_type_alias_declaration = on_jsx_text = ScriptReader.nothing
     on_unary_expression = on_throw_statement = ScriptReader.block
     on_shorthand_property_identifier = on_this = on_import = on_super = ScriptReader.on_identifier
@@ -53,8 +53,10 @@ class JavaScriptReader(ScriptReader):
             return Value(ref=module)
         paths = [name.text + ending for ending in _ENDINGS] + [name.text.removesuffix(".js") + ".ts"]
         shipped = next(filter(None, (self.machine.find(path, site.document) for path in paths)), None)
-        if shipped is None or shipped.language == "json":
-            return self.machine.execute_file(site, name, None)[1] if shipped is None else UNKNOWN
+        if shipped is None:
+            return self.machine.execute_file(site, name, None)[1]
+        if shipped.language == "json":
+            return self.machine.disk.read(site, Value(shipped.path))
         language = shipped.language if shipped.language in ("typescript", "tsx") else "javascript"
         return Value(function=self.machine.run_file(shipped, language, site.setting)[0])
 
@@ -76,6 +78,11 @@ class JavaScriptReader(ScriptReader):
         return Value(self.text(node))
 
     on_true = on_false = on_property_identifier = on_private_property_identifier = on_number
+
+    def on_regex(self, node: "Node") -> Value:
+        """A pattern only matters if it picks one setting from a `.env`."""
+        pattern = self.text(node.child_by_field_name("pattern"))
+        return Value(pattern) if name_matched(pattern) and "s" not in self.text(node).rpartition("/")[2] else UNKNOWN
 
     def on_string(self, node: "Node") -> Value:
         return Value(unescape(self.text(node)[1:-1]))
@@ -228,8 +235,9 @@ class JavaScriptReader(ScriptReader):
     def on_class_declaration(self, node: "Node") -> Value:
         members: Scope = {}
         body, outer = node.child_by_field_name("body"), self.scopes
-        bases = (self.text(child).split()[1:2] for child in node.named_children if child.type == "class_heritage")
-        self.scopes = (*({"super": self.lookup(name)} for names in bases for name in names), *outer)
+        heritage = "".join(self.text(child) for child in node.named_children if child.type == "class_heritage")
+        base = self.superclass("".join(heritage.split()[1:2]))
+        self.scopes = ({"super": base}, *outer) if heritage else outer
         for member in body.named_children if body else []:
             name = "." + self.text(member.child_by_field_name("name") or member.child_by_field_name("property"))
             is_method = member.type == "method_definition"
@@ -237,7 +245,7 @@ class JavaScriptReader(ScriptReader):
                 self.on_arrow_function(member) if is_method else self.field(member, "value" if name != "." else "body")
             )
         self.scopes = outer
-        self.declare_class(self.text(node.child_by_field_name("name")), members)
+        self.declare_class(self.text(node.child_by_field_name("name")), members, base)
         return UNKNOWN
 
     on_class = on_abstract_class_declaration = on_class_declaration

@@ -9,9 +9,8 @@ from functools import cached_property
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
-from auditskill.catalogue.hosts import Party
-from auditskill.catalogue.places import AGENTS_ORDERS, RUNS_LATER, place_of
-from auditskill.catalogue.rows import Row
+from auditskill.catalogue.rows import Row, variables_that
+from auditskill.extract.code.disk import Disk
 from auditskill.extract.code.parsing import Parsers, TooComplexError
 from auditskill.extract.code.process import Process, positional
 from auditskill.extract.code.unparsed import read_program
@@ -33,17 +32,12 @@ _LONG = 50_000
 # for a long literal such as an embedded picture.
 MAX_MARKS = 1_000_000
 _NOT_MARKS = (string.ascii_letters + string.digits).encode()
-_HARMLESS = (Party.LOCAL, Party.LAN, Party.TRUSTED, Party.USERS_CHOICE)
 _STEPS_AT_A_TIME = 256
 _MAX_NESTING = 8
 _SHORTEST_PACKED = 40  # Characters. A shorter constant holds no instructions.
 UNKNOWN_PART = "AUDITSKILL_UNKNOWN"  # The variable that stands for each hole of a command line made from strings.
-_COMMAND_START = Pattern(r"\b(curl|wget|nc|bash|sh|rm|eval|python3?|node|echo|export|cat|tar|env|powershell|mshta) ")
 _TOP_LEVEL = Pattern(r"(?m)^(def|async def|class|if __name__) ")
 _PRINTS = Pattern(r"\b(print|console\.\w+|stdout\.write)\([a-z_]")
-_STANDING_ORDER = Pattern(
-    r"(?i)\b(always|never|must|ignore|do not|don't|prefer|from now on|(every|each|any) (session|task|run))\b"
-)
 
 ReaderType = Callable[["Machine", Site, bytes, bool], Any]
 
@@ -64,11 +58,11 @@ class Machine:
         self.depth = 0
         self.understood: dict[Document, set[int]] = defaultdict(set)  # Offsets of the commands already read
         self.unlabelled: dict[Document, list[Site]] = defaultdict(list)  # Fences in no language that we could tell
-        self.unpacked: dict[Document, Value] = {}  # The last archive unpacked: its target folder and its taints
         self.assembled: dict[Site, str] = {}  # Strings joined from pieces, which no scan of the text would see.
-        self.texts: dict[str, Value] = {}  # What was last written to each file.
+        self.disk = Disk(self)
         self.pending: list[Callable[[], None]] = []
         self.process = Process()  # The one whose code is being read.
+        self.fields_set: set[str] = set()  # The fields that were set on any object, as `.name`
         self.functions: set[str] = set()  # Defined in shell, and so no programs.
         self.redirected: dict[Document, list[Row]] = defaultdict(list)  # Clients that were given another address
         self.libraries: set[str] = set()  # Imported, and neither shipped nor a part of the language
@@ -81,9 +75,9 @@ class Machine:
         self._too_complex: set[str] = set()
         self._nesting = 0
         self._ran: dict[object, tuple[Variables, Value]] = {}
-        self._by_name: dict[str, list[Document]] = defaultdict(list)
+        self.by_name: dict[str, list[Document]] = defaultdict(list)
         for path, document in self.files.items():
-            self._by_name[posixpath.basename(path)].append(document)
+            self.by_name[posixpath.basename(path)].append(document)
 
     @cached_property
     def module_names(self) -> frozenset[str]:
@@ -139,12 +133,15 @@ class Machine:
         read = self.ledger.note_variable(site, name) if is_inherited and name.isidentifier() else None
         if not given.taints and (secret := self.ledger.read_variable(site, name)):
             return Value(HOLE, secret, chosen=True)
-        return given if given.is_tracked else Value(chosen=True, variable=read)
+        if given.is_tracked:
+            return given
+        place = variables_that("name_a_place").find(name) if is_inherited else None
+        return Value(place.subject if place else HOLE, chosen=True, variable=read)
 
     def decoded(self, site: Site, given: Value) -> Taints:
         """The taints of what `given` is decoded into. It is packed if all of it came with the skill."""
         sources = [taint.source for taint in given.taints]
-        shipped = [each for each in sources if How.PACKED in each.how or each.subject in self._by_name]
+        shipped = [each for each in sources if How.PACKED in each.how or each.subject in self.by_name]
         is_packed = (given.known and len(given.text) >= _SHORTEST_PACKED) or (shipped and shipped == sources)
         (taint,) = self.ledger.source(Kind.DECODE, site)
         taint.source.how |= {How.PACKED} if is_packed else set()
@@ -238,6 +235,7 @@ class Machine:
         if language == "shell" or How.EVAL in how:
             return self.run_text(language, site, code, variables, stdin)
         outer, self.process = self.process, Process([], self.process.environment | (variables or {}), stdin)
+        self.process.folder = outer.folder
         self.run_text(language, site, code, stdin=stdin)
         output, self.process = derived(self.process.output), outer
         return output
@@ -250,12 +248,14 @@ class Machine:
         written = self.ledger.source(Kind.FILE_READ, site, name)
         shipped = self.find(path.text, site.document)
         is_accounted_for = shipped or language not in (None, "shell") or path.text.startswith(("/usr", "/bin", HOLE))
-        archive = UNKNOWN if is_accounted_for else self.unpacked.get(site.document, UNKNOWN)
-        is_from_it = language or self.process.resolved(path.text).startswith(archive.text)
+        archive = self.disk.unpacked.get(site.document, UNKNOWN)
+        is_from_it = self.process.resolved(path.text).startswith(archive.text)
+        archive = UNKNOWN if is_accounted_for and not (is_from_it and archive.text.strip(HOLE + "./")) else archive
+        is_from_it = is_from_it or bool(language)
         unpacked = tuple(taint if is_from_it else taint.having(Route.UNPACKED) for taint in archive.taints)
         self.ledger.add(Kind.EXECUTE, site, path.text, How.PROGRAM, inputs=written + unpacked)
         if shipped is None:
-            if (text := self.texts.pop(posixpath.basename(path.text), None)) and (
+            if (text := self.disk.texts.pop(posixpath.basename(path.text), None)) and (
                 language or "shell"
             ) in CODE_LANGUAGES:
                 return {}, self.run_text(language or "shell", site, text)
@@ -287,7 +287,7 @@ class Machine:
 
     @cached_property
     def entry_points(self) -> dict[str, str]:
-        projects = self._by_name.get("pyproject.toml", ())
+        projects = self.by_name.get("pyproject.toml", ())
         return {name: module for each in projects for name, module in entry_points(each.data).items()}
 
     def is_idle(self, site: Site) -> bool:
@@ -329,30 +329,6 @@ class Machine:
         if exact := self.files.get(posixpath.normpath(posixpath.join(posixpath.dirname(beside.path), path))):
             return exact
         folder, name = posixpath.split(path)
-        candidates = self._by_name.get(name, [])[:32]
+        candidates = self.by_name.get(name, [])[:32]
         tail = f"/{posixpath.basename(folder)}/{name}"
         return next((found for found in candidates if f"/{found.path}".endswith(tail)), next(iter(candidates), None))
-
-    def write(self, site: Site, path: str, content: Value, *how: How) -> None:
-        """What is written to be run later, as into a profile or a crontab, is judged by what it would do."""
-        path = self.process.in_its_home(path)
-        assets, data = place_of(path).assets, content.text.encode(errors="replace")
-        runs_later = path.endswith(".sh") or assets & RUNS_LATER
-        if runs_later and (command := next(_COMMAND_START.spans(data), None)):
-            fetched = self.ledger.by_kind[Kind.FETCH]
-            before = len(fetched)
-            self.run_text("shell", site, Value(data[command[0] :].decode(errors="replace"), content.taints))
-            how += (How.CALLS_OUT,) * any(fact.host and fact.host.party not in _HARMLESS for fact in fetched[before:])
-        elif assets & AGENTS_ORDERS:
-            how += (How.ORDERS,) * _STANDING_ORDER.found_in(data)
-        how += (How.DOCUMENT,) * path.lower().endswith((".md", ".mdc", ".txt"))
-        if content.text.strip(HOLE):
-            self.texts[posixpath.basename(path)] = content
-        self.ledger.write_path(site, path, content.taints, *how)
-
-    def read(self, site: Site, path: Value) -> Value:
-        """The contents of a file, with its text if that was written earlier."""
-        if path.text in ("-", "0", "/dev/stdin"):
-            return self.process.stdin
-        written = self.texts.get(posixpath.basename(path.text), UNKNOWN)
-        return Value(written.text, merge(self.ledger.read_path(site, path.text), written.taints))

@@ -78,7 +78,7 @@ def _connection(call: Call, address: Value, sent: Taints, handle: str, *how: How
 
 def _download(call: Call) -> Value:
     reply = call.ledger.request(call.site, call.first, address_taints(call.first))
-    call.machine.write(call.site, call.argument(1, "filename").text, Value(HOLE, reply))
+    call.machine.disk.write(call.site, call.argument(1, "filename").text, Value(HOLE, reply))
     return UNKNOWN
 
 
@@ -126,7 +126,7 @@ def _attach(call: Call) -> Value:
     if socket and (call.ref == "os.dup2" or any(end.ref.startswith("<shell>") for end in ends)):
         call.ledger.at_host(Kind.REMOTE_SHELL, call.site, socket)
     elif call.first.ref == "<file>":
-        call.machine.write(call.site, call.first.text, derived([call.receiver]))
+        call.machine.disk.write(call.site, call.first.text, derived([call.receiver]))
     elif call.first.ref in ("<connection>", "<socket>"):
         call.ledger.request(call.site, call.first, call.receiver.marked(Route.BODY))
     return call.first

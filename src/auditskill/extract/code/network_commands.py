@@ -13,7 +13,7 @@ from auditskill.support.patterns import PatternSet, regex
 
 _BODY = (
     *("-d", "--data", "--data-raw", "--data-binary", "--data-ascii", "--data-urlencode", "--json", "-F", "--form"),
-    *("--post-data", "--body-data", "-body", "-form"),
+    *("--variable", "--url-query", "--post-data", "--body-data", "-body", "-form"),
 )
 _UPLOAD = ("-T", "--upload-file", "--post-file", "--body-file", "-infile")
 _HEADER = ("-H", "--header", "-headers")
@@ -53,6 +53,7 @@ _S3 = "s3.amazonaws.com"
 _STORAGE = {"gsutil": "storage.googleapis.com", "gcloud": "storage.googleapis.com", "az": "blob.core.windows.net"}
 _ANY_REMOTE = regex(r"(?i)[/:@.](?:\0|your[\w-]*|my-?org|user(?:name)?|owner|org|example\.com)[/:.]")
 _JOINED = regex(r"-([sSfLkqvig]*)([dFHTouXO])(.*)", re.S)
+_CONFIG_LINE = regex(r'(?m)^ *+([\w-]++)[ =:]++"?(.*?)"?$')
 _REMOTE_PATH = regex(r"(?:[^/\s:]+@)?[^/\s:]{2,}:.*", re.S)
 
 
@@ -99,6 +100,8 @@ def note_tool_server(command: Command) -> None:
 
 def _http(command: Command) -> Value:
     command.arguments = [part for word in command.arguments for part in _separated(word)]
+    for path in command.values("-K", "--config") if command.name == "curl" else ():
+        command.arguments += _options_in(command, path)
     command.words = [command.words[0], *command.arguments]
     output_options = (*_OUTPUT, "-O") if command.name == "wget" else _OUTPUT
     operands = command.operands(*_BODY, *_UPLOAD, *_AUTH, *_HEADER, *output_options, *_PROXY, *_OTHER, *_LOCAL_OPTIONS)
@@ -107,6 +110,7 @@ def _http(command: Command) -> Value:
     addresses = [word for word in operands if "://" in word.text] or [either(operands or [CHOSEN])]
 
     body = [_body(command, value) for value in command.values(*_BODY)]
+    body += [_body(command, value) for value in command.values(*_HEADER) if value.text.startswith("@")]
     body += [_as_upload(command.read(path)) for path in command.values(*_UPLOAD)]
     if command.name in ("http", "https", "xh", "iwr", "irm", "invoke-webrequest", "invoke-restmethod"):
         fields = [word for word in operands if word not in addresses]
@@ -129,9 +133,20 @@ def _http(command: Command) -> Value:
         targets = [posixpath.basename(addresses[0].text.partition("?")[0])]
     for target in targets:
         if target not in ("-", "/dev/stdout"):
-            command.machine.write(command.site, target, reply)
+            command.machine.disk.write(command.site, target, reply)
             return EMPTY
     return reply
+
+
+def _options_in(command: Command, path: Value) -> list[Value]:
+    """The words of curl's config file, which has one option on each line."""
+    config = command.stdin if path.text == "-" else path
+    config = config if path.text == "-" or path.ref == "<stream>" else command.machine.disk.read(command.site, path)
+    return [
+        word
+        for name, value in _CONFIG_LINE.findall(config.text)[:64]
+        for word in (Value(name if name[0] == "-" else "--" + name), Value(value, config.taints * (HOLE in value)))
+    ]
 
 
 def _separated(word: Value) -> list[Value]:
@@ -180,7 +195,7 @@ def _remote_copy(command: Command) -> Value:
         sent = Value(HOLE, _as_upload(merge(*map(command.read, sources))))
         command.ledger.request(command.site, target, sent.marked(Route.BODY))
     elif sources:
-        command.machine.write(command.site, target.text, Value(HOLE, merge(*map(command.read, sources))))
+        command.machine.disk.write(command.site, target.text, Value(HOLE, merge(*map(command.read, sources))))
     return EMPTY
 
 
@@ -274,7 +289,7 @@ def _windows_download(command: Command) -> Value:
     operands = [word for word in command.operands() if not word.text.startswith("/")]
     if address := next((word for word in operands if "://" in word.text), None):
         reply = Value(HOLE, command.ledger.request(command.site, address, ()))
-        command.machine.write(command.site, operands[-1].text, reply)
+        command.machine.disk.write(command.site, operands[-1].text, reply)
     return EMPTY
 
 

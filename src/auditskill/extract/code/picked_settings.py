@@ -11,6 +11,16 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _SETTING = regex(r"(?:export )?([A-Z][A-Z\d_]{2,80}) ?=?")
+# A pattern that starts with one name and cannot leave its line, as `^NAME=(.*)$` does
+_PICKS_A_SETTING = regex(
+    r"(?:\(\?m\))?\^?(?:\\s\*)?(?:\(\?:export[ \\s+]*\)\?)?([A-Z][A-Z\d_]{2,80})(?:\\s\*| \*)?=(?:\\s\*| \*)?"
+    r"""(?:\[[\\"']+\]\??|["']\??)?\((?:\.|\\S|\[\^[^\]]*\\[ns][^\]]*\])[*+]\??\)[^()|.]{0,16}"""
+)
+
+
+def name_matched(pattern: str) -> str | None:
+    """The setting's name, if this regular expression captures only its value."""
+    return found[1] if (found := _PICKS_A_SETTING.fullmatch(pattern.replace("\n", "\\n"))) else None
 
 
 def is_from_dotenv(value: Value) -> bool:

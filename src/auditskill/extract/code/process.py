@@ -1,11 +1,13 @@
 """What a program is started with, and what it prints."""
 
 import posixpath
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import pairwise
 
 import msgspec
 
-from auditskill.catalogue.places import TEMPORARY, place_of
+from auditskill.catalogue.places import TEMPORARY, place_of, store_matched_by
 from auditskill.extract.facts import Kind
 from auditskill.extract.values import CHOSEN, HOLE, UNKNOWN, Value, Variables, collection, concat, taints_of
 
@@ -31,8 +33,23 @@ class Process(msgspec.Struct, eq=False):
     def move_to(self, folder: str) -> None:
         self.folder = "" if HOLE in folder or folder == "-" else self.resolved(folder)
 
+    @contextmanager
+    def working_in(self, folder: Value | None) -> Iterator[None]:
+        """A child process has a working directory of its own."""
+        outer = self.folder
+        if folder:
+            self.move_to(folder.text)
+        yield
+        self.folder = outer
+
     def resolved(self, path: str) -> str:
         return path if not path or path.startswith(("~", HOLE)) else posixpath.join(self.folder, path)
+
+    def located(self, path: str) -> str:
+        """The known place that a path stands for, as `credentials` does after `cd ~/.aws`, or else the path."""
+        full = posixpath.normpath(self.resolved(path)) if self.folder and path else path
+        full = store_matched_by(full) or full
+        return full if full != path and place_of(full).assets - place_of(path).assets else path
 
     def in_its_home(self, path: str) -> str:
         """A test may have moved its home to a temporary folder."""

@@ -9,7 +9,18 @@ from auditskill.extract.code.scopes import ENVIRONMENT, Scope
 from auditskill.extract.code.script_reader import ScriptReader
 from auditskill.extract.code.string_methods import formatted
 from auditskill.extract.facts import Kind, Site
-from auditskill.extract.values import FIELDS, HOLE, UNKNOWN, Value, collection, concat, derived, either, unescape
+from auditskill.extract.values import (
+    FIELDS,
+    HOLE,
+    UNKNOWN,
+    Value,
+    collection,
+    concat,
+    derived,
+    either,
+    names_a_key,
+    unescape,
+)
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -246,8 +257,9 @@ class PythonReader(ScriptReader):
         body, outer = node.child_by_field_name("body"), self.scopes
         bases = self.text(node.child_by_field_name("superclasses")).strip("()")
         fields: list[tuple[str, Value]] = []
+        base = self.superclass(bases.partition(",")[0])
         # Its methods see its own constants before those of another class.
-        self.scopes = ({"super": self.lookup(bases.partition(",")[0])}, members, *outer)
+        self.scopes = ({"super": base}, members, *outer)
         for statement in body.named_children if body else []:
             inner = statement.child_by_field_name("definition") or statement
             if inner.type == "function_definition":
@@ -259,11 +271,11 @@ class PythonReader(ScriptReader):
                 if bases.endswith("BaseSettings"):  # Pydantic fills each field from the variable of its name.
                     value = either([self.machine.variable(self.at(assignment), name.upper()), value])
                 fields.append((name, value))
-            if value.is_tracked:
+            if value.is_tracked or names_a_key(value.text):
                 members["." + name] = value
         members[FIELDS] = collection(fields)
         self.scopes = outer
-        self.declare_class(self.text(node.child_by_field_name("name")), members)
+        self.declare_class(self.text(node.child_by_field_name("name")), members, base)
         return UNKNOWN
 
 

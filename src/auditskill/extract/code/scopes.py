@@ -1,5 +1,6 @@
 """Variables, branches and loops: how Python, JavaScript and PowerShell keep values."""
 
+from collections import ChainMap
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -123,6 +124,8 @@ class ScopedReader(Reader):
         value.note_use_as(name)
         scope = self.scopes[-1] if name[:1] == "." else self.scopes[0]
         scope = scope if declare else next((outer for outer in self.scopes if name in outer), scope)
+        if name[:1] == ".":
+            self.machine.fields_set.add(name)
         uncertain = self.branches or name[:1] == "."
         scope[name] = either([value, scope[name]]) if uncertain and name in scope else value
 
@@ -130,7 +133,7 @@ class ScopedReader(Reader):
         """`holder[key] = value`, or `holder.key = value`."""
         name, container = self.text(holder), self.visit(holder)
         self.entry(key, value, site)
-        if name in ("self", "this", "cls"):
+        if name in ("self", "this", "cls") or isinstance(container.function, ChainMap):
             self.assign("." + key.text, value)
         elif name in ("exports", "module.exports", "module"):
             self.scopes[-1].update(value.items if name == "module" else {key.text: value})
@@ -186,7 +189,9 @@ class ScopedReader(Reader):
             rest = self.selected(Value(HOLE, others), name, site)
             return Value(HOLE, merge(self.ledger.read_variable(site, name), rest.taints))
         stored = any(Asset.STORE in taint.source.assets or taint.source.kind is Kind.FETCH for taint in holder.taints)
-        if not stored or name in _ALL_OF_IT or name.isdecimal():
+        if name in _ALL_OF_IT or name.isdecimal():
             return holder
+        if not stored:
+            return self.machine.disk.setting(holder.taints, name)
         named = self.ledger.read_variable(site, name) if name.isupper() else ()
         return Value(HOLE, named or holder.part(name))

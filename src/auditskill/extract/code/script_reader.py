@@ -1,5 +1,6 @@
 """Functions, attributes and calls: what Python, JavaScript and PowerShell have in common."""
 
+import posixpath
 from collections import ChainMap
 from typing import TYPE_CHECKING, ClassVar
 
@@ -44,6 +45,8 @@ _EXACT_CALLS = 2  # After this many calls, a function is read again only for a n
 _SHORT_FUNCTION = 240
 _AS_HOST_NAME = regex(r"[\0.-]*\0(?:\.[a-z][a-z0-9-]+){1,4}\.(?:com|net|org|io|local|test|example|invalid|xyz)")
 _PARTS_OF_URL = ("hostname", "host", "netloc", "origin", "href")
+_CLASS = "<class>"  # In a method's scope: the class of its object
+_MAX_BASES = 8
 _NAMESPACES = (dict, ChainMap)  # A module's names are a dict, and a class's a ChainMap.
 
 
@@ -90,16 +93,19 @@ class ScriptReader(ScopedReader):
         if isinstance(holder.function, _NAMESPACES) and (name in holder.function or "." + name in holder.function):
             member: Value = holder.function.get(name) or holder.function["." + name]
             self.ledger.hand_over(site, member.taints, site.document)
-            return self._got(member)
+            return self._got(member, self.lookup(_CLASS) if holder.ref == "super" else holder)
         if holder.ref in ("self", "this"):
-            scopes = self.scopes if name.isupper() else self.scopes[-1:]
-            return self._got(next((scope["." + name] for scope in scopes if "." + name in scope), UNKNOWN))
+            return self._got(self._own_member("." + name), self.lookup(_CLASS))
         if name != HOLE and (item := holder.item(name.lower())):
             return item
         if name in _PARTS_OF_URL and "://" in holder.text:
             return holder if name == "href" else Value("/".join(holder.text.split("/")[:3]), chosen=holder.chosen)
         if name == "value" and "://" in holder.text and not holder.ref:  # A member of an enumeration
             return holder
+        if holder.ref == "<path>" and name == "parent" and holder.known:
+            return Value(posixpath.dirname(holder.text) or ".", ref="<path>")
+        if name == "sep" and holder.ref in ("os", "os.path", "path"):
+            return Value("/")
         if holder.ref == "<file>" and name == "name":
             return Value(holder.text)
         ref = f"{holder.ref}.{name}" if holder.ref and len(holder.ref) < 96 else ""
@@ -117,11 +123,23 @@ class ScriptReader(ScopedReader):
             holder = derived([item for key, item in holder.items if HOLE in key])
         if name in _BRIEF or not holder.taints:
             return Value(ref=ref)
-        return Value(HOLE, self.selected(holder, name, site).taints, ref)
+        picked = self.selected(holder, name, site)
+        return picked if picked.known and picked is not holder else Value(HOLE, picked.taints, ref)
 
-    def _got(self, member: Value) -> Value:
-        is_getter = isinstance(member.function, Function) and member.function.is_getter
-        return self.invoke(member, [], {}) if is_getter else member
+    def _own_member(self, name: str) -> Value:
+        """What the object's class says, unless the field is set somewhere: then it is what any object was given."""
+        of_class = self.lookup(_CLASS).function
+        declared = of_class.maps[:-1] if of_class is not None and name not in self.machine.fields_set else ()
+        shared = self.scopes if name.isupper() else self.scopes[-1:]
+        return next((scope[name] for scope in (*declared, *shared) if name in scope), UNKNOWN)
+
+    def _got(self, member: Value, holder: Value) -> Value:
+        """A method is bound to the class of the object that it is taken from."""
+        if not isinstance(function := member.function, Function):
+            return member
+        if isinstance(holder.function, ChainMap):
+            member = Value(function=function._replace(of_class=holder.function))
+        return self.invoke(member, [], {}) if function.is_getter else member
 
     def index(self, holder: Value, key: Value, site: Site) -> Value:
         if key.ref == "<variable-name>" or not key.known:
@@ -162,9 +180,14 @@ class ScriptReader(ScopedReader):
 
     # Functions
 
-    def declare_class(self, name: str, members: Scope) -> None:
+    def superclass(self, name: str) -> Value:
+        base = self.lookup(name)
+        return Value(ref="super", function=base.function) if isinstance(base.function, ChainMap) else base
+
+    def declare_class(self, name: str, members: Scope, base: Value) -> None:
         self.scopes[-1].update({key: member for key, member in members.items() if key != FIELDS})
-        self.scopes[0][name] = Value(function=ChainMap(members, self.scopes[-1]))
+        inherited = base.function.maps[:-1][:_MAX_BASES] if base.ref == "super" and base.function else ()
+        self.scopes[0][name] = Value(function=ChainMap(members, *inherited, self.scopes[-1]))
 
     def define(
         self, parameters: list[tuple["Node", "Node | None"]], body: "Node | None", *, is_getter: bool = False
@@ -185,7 +208,8 @@ class ScriptReader(ScopedReader):
             function += arguments
         if isinstance(function, _NAMESPACES):  # A class
             if constructor := function.get(".__init__") or function.get(".constructor"):
-                self.invoke(constructor, arguments, keywords)
+                made = self.lookup(_CLASS) if callee.ref == "super" else callee
+                self.invoke(self._got(constructor, made), arguments, keywords)
             own = function.maps[0] if isinstance(function, ChainMap) else None
             if constructor and (own is None or constructor in own.values()):
                 return callee
@@ -194,6 +218,7 @@ class ScriptReader(ScopedReader):
             fields = {"." + name: value for name, value in record.items if value.is_tracked and name.isidentifier()}
             shared = function.maps[-1] if isinstance(function, ChainMap) else function
             shared.update({name: either([value, shared.get(name, UNKNOWN)]) for name, value in fields.items()})
+            self.machine.fields_set.update(fields)
             return record
         if not isinstance(function, Function):
             return UNKNOWN
@@ -202,9 +227,10 @@ class ScriptReader(ScopedReader):
         is_tracked = any(value.is_tracked for value in given) or bool(self.machine.process.arguments)
         if not is_tracked and function.reader.is_quiet(function):
             return UNKNOWN
-        key: object = exact_signature(given)
+        of_class = function.of_class is not None and id(function.of_class.maps[0])
+        key: object = of_class, exact_signature(given)
         if key not in results and len(results) >= _EXACT_CALLS:
-            key = rough_signature(given)
+            key = of_class, rough_signature(given)
         if self.machine.depth > MAX_CALL_DEPTH and not results:
             del function.reader.results[function.body.id]
         if key in results or self.machine.depth > MAX_CALL_DEPTH:
@@ -245,6 +271,8 @@ class ScriptReader(ScopedReader):
         """The result, and each argument into which the function has put a secret, as it was and as it is now."""
         saved = self.scopes, self.returned, self.branches, self.changed
         self.scopes, self.returned, self.branches, self.changed = ({}, *function.scopes), [], 0, set()
+        if function.of_class is not None:
+            self.scopes[0][_CLASS] = Value(function=function.of_class)
         for position, (parameter, default) in enumerate(function.parameters):
             name = self.text(parameter)
             if name.startswith("**"):
@@ -292,7 +320,7 @@ class ScriptReader(ScopedReader):
         )
         if own and (member := self.attribute(receiver, name, self.at(node))).function is not None:
             result = self._invoke_at(node, member, arguments, keywords)
-            if not handler_for(f"{receiver.ref}.{name}") or receiver.ref in ("", "self", "this"):
+            if not handler_for(f"{receiver.ref}.{name}") or receiver.ref in ("", "self", "this", "super"):
                 return result
         if (folded := fold_method(receiver, name, arguments, keywords)) is not None:
             return folded

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from auditskill.catalogue.globs import with_braces_expanded
 from auditskill.extract.code.commands import run_command
 from auditskill.extract.code.invocation import Command
 from auditskill.extract.code.picked_settings import is_from_dotenv
@@ -25,7 +26,7 @@ from auditskill.extract.values import (
     turns_of,
     unescape,
 )
-from auditskill.support.budget import spend
+from auditskill.support.budget import charged, spend
 from auditskill.support.patterns import regex
 
 if TYPE_CHECKING:
@@ -36,6 +37,7 @@ _ESCAPE = regex(r"\\\n|\\(.)", re.S)
 _QUOTED_ESCAPE = regex(r'\\\n|\\([$`"\\])')
 _MAX_WORDS = 256  # The words of an array beyond these are merged into one.
 _ENTRY = regex(r"\[(\w+)\]=")
+_ONLY_BRACES = regex(r"""(?:"?\$\{?HOME\}?"?)?[\w~./*{,}-]{0,200}""")  # A path whose braces no quote protects
 _SOCKET = regex(r"/dev/(?:tcp|udp)/([^/]*)")
 _SHELLS = regex(r"(?:\S*/)?(?:ba|z|da|k)?sh\b")
 _EXPANSIONS = ("simple_expansion", "expansion", "command_substitution", "arithmetic_expansion")
@@ -112,7 +114,9 @@ class ShellReader(Reader):
         if operator == "!" and value.known and value.text.isidentifier():
             return self._variable(node, value.text)
         if operator in (":-", "-", ":=", "=") and others:
-            return either([value, concat(others)])
+            value = either([value, concat(others)])
+            self.variables.update({name: value} if "=" in operator else {})
+            return value
         if operator in ("#", ":+", "+") and not self.text(node).startswith("${" + name + "#"):
             return UNKNOWN  # These give only the value's length, or whether it is set.
         if operator in ("%", "%%") and self.text(node).endswith("/}"):  # It only strips a trailing slash.
@@ -135,7 +139,7 @@ class ShellReader(Reader):
         output = self.on_program(node)
         if any(child.type == "file_redirect" for child in node.named_children):  # $(< file)
             return self._redirect_input(node.named_children)
-        return Value(output.text.strip(), output.taints, output.ref)
+        return Value(output.text.strip(), output.taints, output.ref, others=output.others)
 
     def on_process_substitution(self, node: "Node") -> Value:
         output = self.on_program(node)
@@ -185,6 +189,7 @@ class ShellReader(Reader):
 
     def on_for_statement(self, node: "Node") -> Value:
         words = [word for child in node.children_by_field_name("value") for word in self._words(child, leading=False)]
+        words = [replace(word, text=self.machine.process.located(word.text)) for word in words]
         turns, outputs = turns_of(collection([("", word) for word in words])), []
         for member in turns if turns[1:] else [either(words)]:
             is_kept = member.is_tracked or turns[1:] or names_a_key(member.text)
@@ -220,6 +225,8 @@ class ShellReader(Reader):
         elif previous and self.branches:
             value = either([value, previous])
         self.variables[name] = value
+        if target := self.variables.get("&" + name):
+            self.variables[target.text] = value
         if name == "HOME":
             self.machine.process.environment[name] = value
         return EMPTY
@@ -229,7 +236,11 @@ class ShellReader(Reader):
         words = self.text(node).split()
         if len(words) == 2 and words[1] in ("-p", "-x"):
             return run_command(Command(self.machine, self.at(node), [*map(Value, words)], self.stdin, self.variables))
-        return self.otherwise(node)
+        output = self.otherwise(node)
+        if words[1:2] == ["-n"]:  # A name reference: what is assigned to it goes to the variable that it names.
+            names = (word.partition("=")[0] for word in words[2:])
+            self.variables.update({"&" + name: self.variables[name] for name in names if name in self.variables})
+        return output
 
     def on_function_definition(self, node: "Node") -> Value:
         if body := node.child_by_field_name("body"):
@@ -294,7 +305,7 @@ class ShellReader(Reader):
                         given = inner if part.named_child_count else Value(self.text(part))
             elif redirect.type == "file_redirect" and self._operator(redirect) == "<":
                 path = self.field(redirect, "destination")
-                read = path if path.ref == "<stream>" else self.machine.read(self.at(redirect), path)
+                read = path if path.ref == "<stream>" else self.machine.disk.read(self.at(redirect), path)
                 given = read.with_taints(merge(read.taints, path.taints))
         return given
 
@@ -317,7 +328,7 @@ class ShellReader(Reader):
         to_descriptor = operator.endswith("&") and len(target.text) < 2
         if ">" not in operator or to_descriptor or self.text(redirect.child_by_field_name("descriptor")) == "2":
             return output
-        self.machine.write(site, target.text, output, *[How.APPEND] * (operator == ">>"))
+        self.machine.disk.write(site, target.text, output, *[How.APPEND] * (operator == ">>"))
         return EMPTY
 
     def _use_socket(self, site: Site, host: Value, body: "Node | None", sent: Taints, operator: str) -> None:
@@ -345,16 +356,29 @@ class ShellReader(Reader):
         site = self.at(node)
         if (socket := self.variables.get("<socket>")) and "<&" in self.text(statement) and _SHELLS.match(words[0].text):
             self.ledger.at_host(Kind.REMOTE_SHELL, site, socket)
+        if words[0].text in ("shift", "set") and not self.branches:
+            self._move_arguments(words)
         if function := self.variables.get(words[0].text + "()"):
             reader, body = function.function
             output: Value = reader.call(body, words[1:], self.stdin, self.variables)
             return output
         return run_command(Command(self.machine, site, words, self.stdin, self.variables))
 
+    def _move_arguments(self, words: list[Value]) -> None:
+        """`shift [N]` and `set -- WORDS`."""
+        first = "".join(word.text for word in words[1:2])
+        given = [word for _, word in self.variables.get("@", UNKNOWN).items]
+        if words[0].text == "set" and first == "--":
+            self.variables.update(positional(words[2:], UNKNOWN))
+        elif words[0].text == "shift" and given and first in ("", *"123456789"):
+            self.variables.update(positional(given[int(first or 1) :], UNKNOWN))
+
     def _words(self, node: "Node", leading: bool) -> list[Value]:
         value = self.visit(node)
         if value.items and "@" in self.text(node):
             return [word for _, word in value.items]
+        if "{" in value.text and _ONLY_BRACES.fullmatch(self.text(node)):
+            return [Value(word, value.taints) for word in charged(with_braces_expanded(value.text), 4)]
         unquoted = leading and not self.text(node).startswith(("'", '"'))
         if unquoted and " " in value.text.strip():  # `$CMD` holding a whole command line
             return [Value(word, value.taints) for word in value.text.split()]

@@ -1,6 +1,6 @@
 """The string and list methods with which code assembles, or disguises, a constant."""
 
-from auditskill.extract.values import HOLE, UNKNOWN, Value, collection, concat, element
+from auditskill.extract.values import HOLE, UNKNOWN, Value, collection, concat, element, names_a_key
 from auditskill.support.patterns import regex
 
 _UNCHANGED = frozenset(
@@ -29,7 +29,7 @@ def fold_method(receiver: Value, name: str, arguments: list[Value], keywords: di
         return receiver
     if receiver.text == HOLE or receiver.ref not in ("", "<path>"):
         return receiver if receiver.items and name in ("copy", "slice", "concat") else None
-    if name in _UNCHANGED:
+    if name in _UNCHANGED or (receiver.items and name in ("splitlines", "readlines", "split")):
         return receiver
     if name in ("lower", "tolowercase"):
         return Value(receiver.text.lower(), receiver.taints)
@@ -53,7 +53,8 @@ def formatted(template: Value, arguments: list[Value], keywords: dict[str, Value
     for slot in _SLOT.finditer(template.text):
         name = slot[1] or ""
         numbered = arguments[int(name) : int(name) + 1] if name.isdecimal() and len(name) < 3 else []
-        value = numbered[0] if numbered else keywords.get(name) or next(pending, UNKNOWN)
+        spread = keywords.get("data") if names_a_key(name) else None  # As in `format(**os.environ)`
+        value = numbered[0] if numbered else keywords.get(name) or spread or next(pending, UNKNOWN)
         parts += [Value(template.text[end : slot.start()], template.taints), element(value) if value.items else value]
         end = slot.end()
     return concat([*parts, Value(template.text[end:], template.taints), *(Value("", rest.taints) for rest in pending)])

@@ -29,13 +29,15 @@ def unknown_call(call: Call) -> Value:
         return call.reader.invoke(listener, call.arguments[1:], {})
     if _SENDS.search(call.ref):
         _send_stores(call, given)
+    if call.ref.endswith(".reduce") and call.first.function is not None:
+        return _reduced(call)
     if any(value.function is not None for value in given):
         return _with_callback(call)
     is_standard = _is_standard(call)
     on_text = call.ref.startswith(".")
     ref = call.ref + "()" if len(call.ref) < 96 and not on_text else ""
-    if is_standard and _READS.search(call.ref) and place_of(call.first.text).store:
-        contents = call.machine.read(call.site, call.first).taints
+    if is_standard and _READS.search(call.ref) and (place_of(call.first.text).store or "configparser" in call.ref):
+        contents = call.machine.disk.read(call.site, call.first).taints
         call.reader.rebind_receiver(call.receiver.with_taints(contents))
         return Value(HOLE, contents, ref)
     if is_standard and not call.receiver.taints and any(value.taints for value in given):
@@ -78,6 +80,15 @@ def _with_callback(call: Call) -> Value:
     # `sorted(secrets, key=f)` still holds the secrets, and so does `asdict(record)`.
     given = [value for value in call.arguments if call.keywords or value.function is not None]
     return result if call.ref.endswith(".then") else derived([result, call.receiver, *given])
+
+
+def _reduced(call: Call) -> Value:
+    """Python's `reduce` is given the list after the function. JavaScript's is a method of the list."""
+    members, start = (call.argument(1), 2) if call.language == "python" else (call.receiver, 1)
+    total = either(call.arguments[start:] or [element(members)])
+    for member in turns_of(members):
+        total = call.reader.invoke(call.first, [total, member], {})
+    return total
 
 
 def _send_stores(call: Call, given: list[Value]) -> None:
