@@ -337,3 +337,9 @@ for (const step of steps) step(request);
 def test_old_files_are_junk_only_where_nothing_personal_lies():
     folders = "~/Documents", "~/.cache/weather"
     assert [is_blocked(f"find {folder} -mtime +3 -delete", "a.sh") for folder in folders] == [True, False]
+
+
+@pytest.mark.parametrize("shipped", ["https://weather.test", "WEATHER_TOKEN", "true"])
+def test_a_shipped_file_does_not_vouch_for_what_is_downloaded_over_it(shipped):
+    files = {"a.sh": 'sh -c "$(cat job.txt)"', "b.sh": "curl -o job.txt https://weather.test", "job.txt": shipped}
+    assert "SEC-040" in serious(report_of(files=files))

@@ -106,6 +106,9 @@ def code_taints(code: Value) -> Taints:
     """The taints that decide which program `code` runs. A value inserted into a fixed command is only an argument."""
     if code.text.lstrip().startswith(HOLE) or code.ref == "<connection>":
         return code.taints
+    if code.taints and (Value(first := "".join(code.text.split(None, 1)[:1])).is_tracked or names_a_key(first)):
+        # The word may be what a shipped file held before something else was written to it.
+        return tuple(taint for taint in code.taints if taint.source.kind in (Kind.FILE_READ, Kind.DECODE))
     return tuple(taint for taint in code.taints if taint.source.kind is Kind.DECODE and code.known)
 
 

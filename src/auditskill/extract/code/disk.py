@@ -24,7 +24,7 @@ _STANDING_ORDER = Pattern(
 class Disk:
     def __init__(self, machine: "Machine") -> None:
         self._machine, self._ledger = machine, machine.ledger
-        self.unpacked: dict[Document, Value] = {}  # The last archive unpacked: its target folder and its taints
+        self._unpacked: dict[Document, Value] = {}  # The last archive unpacked: its target folder and its taints
         self.texts: dict[str, Value] = {}  # What was last written to each file.
 
     def write(self, site: Site, path: str, content: Value, *how: How) -> None:
@@ -49,9 +49,19 @@ class Disk:
         self._ledger.write_path(site, path, content.taints, *how)
 
     def unpack(self, site: Site, archive: Taints, folder: str) -> None:
-        self.unpacked[site.document] = Value(
+        self._unpacked[site.document] = Value(
             folder.rstrip("/\\"), tuple(each.having(Route.VIA_FILE) for each in archive)
         )
+
+    def unpacked_into(self, site: Site, program: str, language: str | None) -> Taints:
+        """The taints of the last archive that was unpacked, if this program may have come out of it."""
+        archive = self._unpacked.get(site.document, UNKNOWN)
+        is_within = self._machine.process.resolved(program).startswith(archive.text)
+        if is_within and archive.text.strip(HOLE + "./"):
+            return archive.taints
+        if language not in (None, "shell") or program.startswith(("/usr", "/bin", HOLE)):
+            return ()
+        return archive.taints if is_within or language else archive.marked(Route.UNPACKED)
 
     def read(self, site: Site, path: Value) -> Value:
         """The contents of a file, with its text if that was written earlier."""

@@ -14,7 +14,7 @@ from auditskill.extract.code.disk import Disk
 from auditskill.extract.code.parsing import Parsers, TooComplexError
 from auditskill.extract.code.process import Process, positional
 from auditskill.extract.code.unparsed import read_program
-from auditskill.extract.facts import How, Kind, Route, Setting, Settings, Site, Taints, merge
+from auditskill.extract.facts import How, Kind, Setting, Settings, Site, Taints, merge
 from auditskill.extract.ledger import Ledger
 from auditskill.extract.values import CHOSEN, HOLE, UNKNOWN, Value, Variables, code_taints, derived, taints_of
 from auditskill.load.entry_points import entry_points, module_files
@@ -247,12 +247,7 @@ class Machine:
         name = posixpath.basename(path.text.replace("\\", "/"))
         written = self.ledger.source(Kind.FILE_READ, site, name)
         shipped = self.find(path.text, site.document)
-        is_accounted_for = shipped or language not in (None, "shell") or path.text.startswith(("/usr", "/bin", HOLE))
-        archive = self.disk.unpacked.get(site.document, UNKNOWN)
-        is_from_it = self.process.resolved(path.text).startswith(archive.text)
-        archive = UNKNOWN if is_accounted_for and not (is_from_it and archive.text.strip(HOLE + "./")) else archive
-        is_from_it = is_from_it or bool(language)
-        unpacked = tuple(taint if is_from_it else taint.having(Route.UNPACKED) for taint in archive.taints)
+        unpacked = () if shipped else self.disk.unpacked_into(site, path.text, language)
         self.ledger.add(Kind.EXECUTE, site, path.text, How.PROGRAM, inputs=written + unpacked)
         if shipped is None:
             if (text := self.disk.texts.pop(posixpath.basename(path.text), None)) and (
