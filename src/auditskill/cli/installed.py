@@ -1,4 +1,5 @@
 import sys
+from functools import partial
 from pathlib import Path
 
 import click
@@ -11,7 +12,10 @@ from auditskill.cli.shared import emit, evidence_option, jobs_option, json_optio
 from auditskill.formats.changes import report_changes
 from auditskill.formats.full_names import noting_full_names, restored
 from auditskill.formats.json_output import as_json
+from auditskill.load.model import Skill
 from auditskill.policy import load_policy
+from auditskill.report import Report
+from auditskill.runner.runner import Runner
 
 _NO_CHANGES = "No change has been seen. The hook notes them as a conversation starts: `auditskill hook install claude`."
 
@@ -54,8 +58,11 @@ def command(
         changed = restored(changed, names) if quotes else changed
         emit(report_changes(changed, form, _NO_CHANGES, evidence=quotes, verbose=True))
         sys.exit(int(bool(changed)))
-    with noting_full_names() as names:
-        found = survey(Path.cwd(), rules, jobs, agents, progress)
+    with noting_full_names() as names, Runner(rules) as runner:
+        shortened: list[Skill] = []
+        found = survey(Path.cwd(), rules, jobs, agents, progress, partial(_note_if_shortened, shortened))
+        for skill in shortened if quotes else ():
+            runner.audit(skill, evidence=True)  # The cache holds no text of a skill, and so no host in full.
     found = restored(found, names) if quotes else found
     stopped = [each for each in found.skills if each.verdict.blocked]
     if form == "json":
@@ -64,3 +71,8 @@ def command(
     else:
         say("\n".join(described(found, only_blocked=blocked, verbose=verbose)))
     sys.exit(2 if found.errors else int(bool(stopped)))
+
+
+def _note_if_shortened(skills: list[Skill], skill: Skill, report: Report) -> None:
+    if report.blocked and any("…" in host for host in report.capabilities.hosts):
+        skills.append(skill)

@@ -30,7 +30,7 @@ def _listing(entry: object, connection: Connection) -> Listing:
 
     async def load() -> Skill:
         if inline:
-            return targets.from_text("<registry>", inline, connection.limits)
+            return targets.from_text("the registry's own copy", inline, connection.limits)
         return targets.only(await fetch_skills(url or "", *connection))
 
     return Listing(
