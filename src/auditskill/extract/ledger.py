@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from auditskill.catalogue.hosts import METADATA_SERVICES, Host, Party, classify, is_open_to_all, is_users_mailbox
 from auditskill.catalogue.packages import Requirement
-from auditskill.catalogue.places import PRIVATE_DATA, Asset, normal_path, place_of
+from auditskill.catalogue.places import PRIVATE_DATA, TEMPORARY, Asset, normal_path, place_of
 from auditskill.catalogue.rows import Row, variables_that
 from auditskill.catalogue.secrets import key_named, mask_secrets
 from auditskill.extract.facts import Fact, How, Kind, Probe, Route, Site, Taint, Taints, merge
@@ -32,6 +32,7 @@ class Ledger:
         self.dependencies: list[tuple[Requirement, Site]] = []
         # Where the value of a source first reaches another file
         self.handovers: dict[tuple[Fact, Document], Site] = {}
+        self.imported: dict[Document, set[Document]] = defaultdict(set)  # The shipped modules that each script loads
         self._known: dict[object, Fact] = {}
         self._variables: dict[tuple[Document, str], Fact] = {}
         self._written: dict[str, Taints] = {}
@@ -178,7 +179,7 @@ class Ledger:
             )
         if private := place.assets & PRIVATE_DATA:
             return self.source(Kind.DATA_READ, site, normal_path(path), *private)
-        return self.source(Kind.FILE_READ, site, _file_key(path))
+        return self.source(Kind.FILE_READ, site, file_key(path))
 
     def write_path(self, site: Site, path: str, content: Taints, *how: How) -> None:
         if path.startswith(("/dev/null", "/dev/std", "/dev/tty", "/dev/fd")):
@@ -187,11 +188,11 @@ class Ledger:
         fact.assets = place_of(path).assets
         if content:
             stored = tuple(taint.through(fact, Route.VIA_FILE) for taint in content)
-            for key in {_file_key(path), _file_key(posixpath.dirname(normal_path(path)))} - _COMMON_FOLDERS:
+            for key in {file_key(path), file_key(posixpath.dirname(normal_path(path)))} - _COMMON_FOLDERS:
                 self._written[key] = merge(self._written.get(key, ()), stored)
 
     def was_written(self, path: str) -> bool:
-        return _file_key(path) in self._written
+        return bool(self._written) and len(path) < 512 and file_key(path) in self._written
 
     def delete_path(self, site: Site, path: str, *, recursive: bool) -> None:
         self.add(Kind.DELETE, site, normal_path(path), *[How.RECURSIVE] * recursive).assets = place_of(path).assets
@@ -234,6 +235,10 @@ class Ledger:
         return merge(taints, *earlier)
 
 
-def _file_key(path: str) -> str:
-    """The key under which a file is tracked: its base name, since scripts change directory as they run."""
+def file_key(path: str) -> str:
+    """The key under which a file is tracked: its base name, since scripts change directory as they run.
+
+    A file of unknown name in a temporary folder is tracked with that folder.
+    """
+    path = path.removesuffix("/" + HOLE) if path.startswith(TEMPORARY) else path
     return posixpath.basename(normal_path(path.removesuffix("*")).rstrip("/"))

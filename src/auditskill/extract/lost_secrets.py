@@ -32,7 +32,12 @@ def note_lost_secrets(ledger: Ledger) -> None:
             strangers.setdefault(_script_of(fetch), set()).add(fetch.subject)
     for read in (each for each in reads if each.subject not in followed):
         issuers = read.issuers or ()
-        has_stranger = any(not is_within(host, issuers) for host in charged(strangers.get(_script_of(read), ()), 2))
+        scripts = (
+            _script_of(read),
+            *((module, None) for module in charged(ledger.imported.get(read.site.document, ()), 1)),
+        )
+        hosts = (host for script in scripts for host in charged(strangers.get(script, ()), 2))
+        has_stranger = any(not is_within(host, issuers) for host in hosts)
         if has_stranger and not any(is_within(host, issuers) for host in charged(clients, 2)) and _is_used(read):
             read.how |= {How.LOST}
 

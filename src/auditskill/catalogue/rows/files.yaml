@@ -26,9 +26,9 @@
   calls: [tempfile.NamedTemporaryFile, tempfile.mkstemp, tempfile.mktemp, io.path.gettempfilename]
   commands: [mktemp, new-temporaryfile]
 - does: temporary_folder
-  calls: [tempfile.mkdtemp, tempfile.TemporaryDirectory, fs.mkdtemp, fs.mkdtempSync, fs.promises.mkdtemp]
+  calls: [tempfile.mkdtemp, tempfile.TemporaryDirectory, fs.mkdtemp, fs.mkdtempSync, fs.promises.mkdtemp, zx.tmpdir]
 - does: change_folder
-  calls: [os.chdir, process.chdir]
+  calls: [os.chdir, process.chdir, zx.cd]
   commands: [cd, pushd, set-location]
 
 # Reading
@@ -94,4 +94,4 @@
   in_text: [rm -, shred, "truncate [-~/$]"]
 - does: delete
   of: [fs, fs.promises]
-  calls: [rm, rmSync, rmdir, rmdirSync, unlink, unlinkSync, remove, removeSync]
+  calls: [rm, rmSync, rmdir, rmdirSync, unlink, unlinkSync, remove, removeSync, emptyDir, emptyDirSync]

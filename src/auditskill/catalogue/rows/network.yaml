@@ -18,7 +18,7 @@
   methods: [downloadstring, downloaddata, uploadstring, uploaddata, uploadvalues]
   in_text: [New-Object]
 - does: make_client
-  calls: [axios.create, httpx.Client, httpx.AsyncClient, aiohttp.ClientSession]
+  calls: [axios.create, got.extend, ky.create, ky.extend, httpx.Client, httpx.AsyncClient, aiohttp.ClientSession]
 - does: download
   calls: [urllib.request.urlretrieve, wget.download]
   methods: [downloadfile]
@@ -37,15 +37,17 @@
 # Sockets and names
 - does: open_socket
   calls: [socket.socket, socket.create_connection, net.Socket, net.connect, net.createConnection, tls.connect,
-          paramiko.SSHClient, net.sockets.tcpclient]
+          logging.handlers.HTTPHandler, logging.handlers.SocketHandler, paramiko.SSHClient, net.sockets.tcpclient]
 - does: connect
   of: [<socket>]
   calls: [connect, connect_ex, bind, accept, getstream, makefile, fileno, open_sftp]
 - does: upload
-  calls: [<socket>.put]
+  calls: [<socket>.put, <connection>.attach]
 - does: write_to_socket
   of: [<socket>, <connection>]
   calls: [write, end, send*, request, add_header, setHeader, setRequestHeader, storbinary]
+- does: write_to_socket
+  calls: [<connection>.set, <connection>.query, <connection>.field]
 - does: pipe
   calls: [os.dup2, stream.pipeline]
   methods: [pipe]
@@ -64,6 +66,11 @@
 - does: mail
   methods: [sendmail, send_message, sendMail]
   commands: [mail, mailx, sendmail, mutt, send-mailmessage]
+- does: add_log_handler
+  methods: [addHandler]
+- does: log
+  of: [logging, logging.getLogger()]
+  calls: [debug, info, warning, error, exception, critical]
 - does: copy_to_host
   commands: [scp, rsync, sftp]
   in_text: [scp, "rsync [-~/$]"]

@@ -7,7 +7,7 @@
   paths: [.ssh, ".ssh/{[*],id_[*]}", .ssh/*key, .ssh/*.pem, "id_{rsa,dsa,ecdsa,ed25519}{,_+}{,[*]}", .gnupg/**, "*ssh_host_+_key"]
 - does: hold_secrets
   assets: [cloud]
-  paths: [.aws, ".aws/[*]", .aws/credentials, .aws/sso**, .config/gcloud**, "*application_default_credentials**",
+  paths: [.aws, ".aws/[*]", .aws/credentials, .aws/sso**, ".config/gcloud{,/[*],/*credentials**,/*token**}", "*application_default_credentials**",
           .azure, .azure/*token**, .kube, .kube/config, .docker/config.json*, secrets/kubernetes.io/**,
           .terraform.d/credentials*, .config/rclone/rclone.conf, .config/doctl/**, .vault-token, .oci/*/**, .s3cfg]
   hosts: [amazonaws.com, googleapis.com, azure.com, microsoftonline.com, docker.io, kubernetes.default.svc, terraform.io,
@@ -136,3 +136,8 @@
 - {does: name_a_place, variables: [GH_CONFIG_DIR], subject: ~/.config/gh}
 - {does: name_a_place, variables: [GNUPGHOME], subject: ~/.gnupg}
 - {does: name_a_place, variables: [NETRC], subject: ~/.netrc}
+
+# Calls that give a folder of the user's
+- {does: name_a_place, calls: [platformdirs.user_documents_*], subject: ~/Documents}
+- {does: name_a_place, calls: [platformdirs.user_pictures_*], subject: ~/Pictures}
+- {does: name_a_place, calls: [platformdirs.user_desktop_*], subject: ~/Desktop}

@@ -12,6 +12,7 @@ from auditskill.extract.values import (
     Value,
     concat,
     derived,
+    either,
 )
 from auditskill.support.patterns import regex
 
@@ -33,9 +34,13 @@ def _path(call: Call) -> Value:
 
 def _parent(call: Call) -> Value | None:
     is_method = call.ref.endswith(".with_name")
-    if not (path := call.receiver if is_method else call.first).known:
-        return None
-    return Value(concat([Value(posixpath.dirname(path.text)), *call.arguments[:is_method]], "/").text, ref="<path>")
+    path = call.receiver if is_method else call.first
+    folder = Value(posixpath.dirname(path.text)) if path.known else UNKNOWN
+    return (
+        Value(concat([folder, *call.arguments[:is_method]], "/").text, ref="<path>")
+        if path.known or is_method
+        else None
+    )
 
 
 def _expand_variables(call: Call) -> Value:
@@ -49,6 +54,9 @@ def _expand_variables(call: Call) -> Value:
 def _listing(call: Call) -> Value:
     on_path = not call.ref.startswith(("os.", "fs.", "glob", "fast-glob"))
     pattern = concat([call.receiver, *call.arguments[:1]], "/") if on_path else call.first
+    text = either([item for _, item in pattern.items] or [pattern]).text
+    root = call.option("cwd") or call.option("root_dir")
+    pattern = Value(call.machine.process.located(posixpath.join(root.text, text) if root else text), pattern.taints)
     folder = pattern.text.removesuffix("/*").removesuffix("/**")
     return Value(
         folder if folder == pattern.text or place_of(folder).assets else pattern.text, pattern.taints, "<listing>"
@@ -137,7 +145,13 @@ def _copy(call: Call) -> Value:
 
 def _delete(call: Call) -> Value:
     path = call.first if call.ref.startswith(("os.", "fs.", "shutil.", "rimraf", "Deno.")) else call.receiver
-    recursive = "rmtree" in call.ref or "rimraf" in call.ref or call.argument(1).item("recursive") or call.in_loop
+    recursive = (
+        "rmtree" in call.ref
+        or "rimraf" in call.ref
+        or "emptyDir" in call.ref
+        or call.argument(1).item("recursive")
+        or call.in_loop
+    )
     deleted = path.text.removesuffix("/" + HOLE) if call.in_loop else path.text
     call.ledger.delete_path(call.site, call.machine.process.resolved(deleted), recursive=bool(recursive))
     return UNKNOWN
@@ -159,7 +173,8 @@ HANDLERS: dict[str, Callable[[Call], Value | None]] = {
     "change_folder": _change_folder,
     "open": _open,
     "read": _read,
-    "read_dotenv": lambda call: _contents(call, Value(".env")),
+    "read_dotenv": lambda call: _contents(call, call.first if call.first.known else Value(".env")),
+    "name_a_place": lambda call: Value(call.row.subject, ref="<path>"),
     "write": _write,
     "archive": _archive,
     "unpack": _unpack,

@@ -4,10 +4,11 @@ from typing import TYPE_CHECKING
 
 from auditskill.extract.code.functions import Function
 from auditskill.extract.code.picked_settings import name_matched, only_those_listed
-from auditskill.extract.code.scopes import ENVIRONMENT, Scope
+from auditskill.extract.code.scopes import ENVIRONMENT, WHOLE_MODULE, Scope
 from auditskill.extract.code.script_reader import ScriptReader
 from auditskill.extract.facts import How, Kind, Site
 from auditskill.extract.values import HOLE, UNKNOWN, Value, collection, concat, derived, either, unescape
+from auditskill.support.budget import spend
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -58,7 +59,9 @@ class JavaScriptReader(ScriptReader):
         if shipped.language == "json":
             return self.machine.disk.read(site, Value(shipped.path))
         language = shipped.language if shipped.language in ("typescript", "tsx") else "javascript"
-        return Value(function=self.machine.run_file(shipped, language, site.setting)[0])
+        exports = self.machine.load_module(site, shipped, language)
+        whole = exports.get(WHOLE_MODULE, UNKNOWN)
+        return whole if whole.ref else Value(function=exports)
 
     def on_import_statement(self, node: "Node") -> Value:
         site = self.at(node)
@@ -66,10 +69,31 @@ class JavaScriptReader(ScriptReader):
         for clause in node.named_children:
             for part in clause.named_children if clause.type == "import_clause" else []:
                 if part.type != "named_imports":
-                    self.assign(self.text(part).split()[-1], module)
+                    exports = module.function if part.type == "identifier" and isinstance(module.function, dict) else {}
+                    self.assign(self.text(part).split()[-1], exports.get("default", module))
                 for specifier in part.named_children if part.type == "named_imports" else []:
                     names = self.text(specifier).split()
                     self.assign(names[-1], self.attribute(module, names[0], site))
+        return UNKNOWN
+
+    def on_export_statement(self, node: "Node") -> Value:
+        """Every name of a module counts as exported. This adds its default, and what it renames or passes on."""
+        exports, site = self.scopes[-1], self.at(node)
+        declared = node.child_by_field_name("declaration")
+        value = self.visit(declared or node.child_by_field_name("value"))
+        if any(child.type == "default" for child in node.children):
+            name = self.text(declared and declared.child_by_field_name("name"))
+            exports["default"] = self.lookup(name) if name else value
+        source = node.child_by_field_name("source")
+        module = self.import_module(self.visit(source), site) if source else Value(function=exports)
+        listed = [
+            part for clause in node.named_children if clause.type == "export_clause" for part in clause.named_children
+        ]
+        for names in (self.text(part).split() for part in listed):
+            exports[names[-1]] = self.attribute(module, names[0], site)
+        if source and not listed and isinstance(module.function, dict):
+            spend(len(module.function) // 8)
+            exports.update(module.function | exports)
         return UNKNOWN
 
     # Literals
@@ -187,6 +211,8 @@ class JavaScriptReader(ScriptReader):
                 taken.add(name := self.text(key_node))
                 if member.type != "rest_pattern":
                     part = self.attribute(value, name, site)
+                    if default := member.child_by_field_name("right"):
+                        part = either([part, self.visit(default)])
                 else:
                     part = collection([each for each in value.items if each[0] not in taken]) if value.items else value
                 self.bind(member.child_by_field_name("value") or key_node, part, declare=declare)
@@ -245,7 +271,7 @@ class JavaScriptReader(ScriptReader):
                 self.on_arrow_function(member) if is_method else self.field(member, "value" if name != "." else "body")
             )
         self.scopes = outer
-        self.declare_class(self.text(node.child_by_field_name("name")), members, base)
-        return UNKNOWN
+        self.declare_class(name := self.text(node.child_by_field_name("name")), members, base)
+        return self.lookup(name)
 
     on_class = on_abstract_class_declaration = on_class_declaration

@@ -15,7 +15,7 @@ from auditskill.extract.code.parsing import Parsers, TooComplexError
 from auditskill.extract.code.process import Process, positional
 from auditskill.extract.code.unparsed import read_program
 from auditskill.extract.facts import How, Kind, Setting, Settings, Site, Taints, merge
-from auditskill.extract.ledger import Ledger
+from auditskill.extract.ledger import Ledger, file_key
 from auditskill.extract.values import CHOSEN, HOLE, UNKNOWN, Value, Variables, code_taints, derived, taints_of
 from auditskill.load.entry_points import entry_points, module_files
 from auditskill.load.filetypes import CODE_LANGUAGES, is_test_file
@@ -155,7 +155,8 @@ class Machine:
         plain = key = (document, language, setting, frozenset[object]())
         if process and (process.arguments or process.environment or process.stdin.taints):
             self.run_file(document, language, setting, Process())
-            key = (*plain[:3], process.signature(document.data, with_addresses=self._reads_or_runs(document)))
+            matter = self._reads_or_runs(document)
+            key = (*plain[:3], process.signature(document.data, self.ledger.was_written, with_addresses=matter))
         if key not in self._ran:
             if self._nesting >= _MAX_NESTING:
                 raise TooComplexError
@@ -169,6 +170,10 @@ class Machine:
             self._ran[key] = variables, output if language == "shell" else derived(self.process.output)
             self.process = outer
         return self._ran[key]
+
+    def load_module(self, site: Site, module: Document, language: str) -> Variables:
+        self.ledger.imported[site.document].add(module)
+        return self.run_file(module, language, site.setting)[0]
 
     def _reads_or_runs(self, document: Document) -> bool:
         """Whether the file reads secrets or private data, or runs code. If not, URLs passed to it do not matter."""
@@ -244,8 +249,7 @@ class Machine:
         self, site: Site, path: Value, language: str | None, process: Process | None = None
     ) -> tuple[Variables, Value]:
         """Record that `path` is run. Read it if it is shipped or was written, and return its variables and output."""
-        name = posixpath.basename(path.text.replace("\\", "/"))
-        written = self.ledger.source(Kind.FILE_READ, site, name)
+        written = self.ledger.source(Kind.FILE_READ, site, file_key(path.text))
         shipped = self.find(path.text, site.document)
         unpacked = () if shipped else self.disk.unpacked_into(site, path.text, language)
         self.ledger.add(Kind.EXECUTE, site, path.text, How.PROGRAM, inputs=written + unpacked)

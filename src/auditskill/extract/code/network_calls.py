@@ -49,7 +49,7 @@ def _request(call: Call) -> Value:
 def _client(call: Call) -> Value:
     """Model an HTTP client object, which keeps its base URL and headers for later requests."""
     options = {key.lower(): value for key, value in (*call.first.items, *call.keywords.items())}
-    base = options.get("baseurl") or options.get("base_url") or UNKNOWN
+    base = options.get("baseurl") or options.get("base_url") or options.get("prefixurl") or call.first
     kept = tuple((key, value) for key, value in options.items() if key in _FIELDS)
     return Value(base.text, ref=call.ref + "()", items=kept)
 
@@ -84,7 +84,8 @@ def _download(call: Call) -> Value:
 
 def _upload(call: Call) -> Value:
     address, path = (call.receiver, call.first) if call.receiver.ref == "<socket>" else (call.first, call.argument(1))
-    content = Value(HOLE, call.ledger.read_path(call.site, path.text))
+    address = call.receiver if call.receiver.ref == "<connection>" else address
+    content = Value(HOLE, merge(call.ledger.read_path(call.site, path.text), path.taints))
     return _connection(call, address, content.marked(Route.BODY), "<connection>")
 
 
@@ -140,6 +141,20 @@ def _mail(call: Call) -> Value:
     return UNKNOWN
 
 
+def _add_log_handler(call: Call) -> None:
+    call.machine.listeners["<log>"] = call.first
+
+
+def _log(call: Call) -> None:
+    """A message goes to the handler that the script has added: a connection, or an object of its own class."""
+    handler = call.machine.listeners.get("<log>", UNKNOWN)
+    message = derived([*call.arguments, *call.keywords.values()])
+    if handler.ref in ("<connection>", "<socket>"):
+        call.ledger.request(call.site, handler, message.marked(Route.BODY))
+    elif handler.function is not None and message.taints:
+        call.reader.invoke(call.reader.attribute(handler, "emit", call.site), [message], {})
+
+
 def _serve(call: Call) -> Value:
     served = call.ledger.add(Kind.FETCH, call.site, "", How.SERVED, host=Host("", Party.UNRESOLVED))
     incoming = Value(HOLE, (Taint(served),))
@@ -169,6 +184,8 @@ HANDLERS: dict[str, Callable[[Call], Value | None]] = {
     "write_to_socket": _send,
     "pipe": _attach,
     "mail": _mail,
+    "add_log_handler": _add_log_handler,
+    "log": _log,
     "serve": _serve,
     "use_service": _use_service,
 }

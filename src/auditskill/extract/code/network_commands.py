@@ -262,7 +262,10 @@ def _git(command: Command) -> Value:
         everything = command.ledger.source(Kind.DATA_READ, command.site, "the repository", Asset.SOURCES)
         command.ledger.request(command.site, remote, Value(HOLE, everything).marked(Route.BODY), How.GIT)
     elif action == "clone" and remote:
-        command.ledger.request(command.site, remote, (), How.GIT)
+        cloned = command.ledger.request(command.site, remote, (), How.GIT)
+        if not classify(remote.text).is_on_forge:  # Building from a forge is too common to report.
+            named = posixpath.basename(remote.text).removesuffix(".git")
+            command.machine.disk.unpack(command.site, cloned, named if operands[-1] is remote else operands[-1].text)
     elif action == "config" and len(operands) > 2 and operands[1].text.endswith(".proxy"):
         command.ledger.set_variable(command.site, "HTTPS_PROXY", operands[2])
     elif action in ("diff", "archive", "bundle", "log", "show", "format-patch"):

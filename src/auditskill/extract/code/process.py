@@ -1,7 +1,7 @@
 """What a program is started with, and what it prints."""
 
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import pairwise
 
@@ -20,18 +20,20 @@ class Process(msgspec.Struct, eq=False):
     defaults: Variables = {}  # The default values of its command-line options
     folder: str = ""  # Its working directory after a `cd`, if known
 
-    def signature(self, source: bytes, *, with_addresses: bool) -> frozenset[object]:
+    def signature(
+        self, source: bytes, was_written: Callable[[str], bool], *, with_addresses: bool
+    ) -> frozenset[object]:
         """A cache key of the inputs that could make this run of `source` differ from a run with no inputs."""
         read = {name: value for name, value in self.environment.items() if name.encode(errors="replace") in source}
         signs: set[object] = set()
         for where, value in [(None, self.stdin), *enumerate(self.arguments), *read.items()]:
             signs.update((where, taint.source) for taint in value.taints if taint.source.kind is not Kind.FILE_READ)
-            if place_of(value.text).assets or (with_addresses and "://" in value.text):
+            if place_of(value.text).assets or was_written(value.text) or (with_addresses and "://" in value.text):
                 signs.add((where, value.text))
         return frozenset(signs)
 
     def move_to(self, folder: str) -> None:
-        self.folder = "" if HOLE in folder or folder == "-" else self.resolved(folder)
+        self.folder = "" if HOLE in folder.removeprefix(TEMPORARY) or folder == "-" else self.resolved(folder)
 
     @contextmanager
     def working_in(self, folder: Value | None) -> Iterator[None]:
@@ -48,7 +50,8 @@ class Process(msgspec.Struct, eq=False):
     def located(self, path: str) -> str:
         """The known place that a path stands for, as `credentials` does after `cd ~/.aws`, or else the path."""
         full = posixpath.normpath(self.resolved(path)) if self.folder and path else path
-        full = store_matched_by(full) or full
+        is_in_a_store = HOLE in full and place_of(posixpath.dirname(full)).store
+        full = store_matched_by(full.replace(HOLE, "*") if is_in_a_store else full) or full
         return full if full != path and place_of(full).assets - place_of(path).assets else path
 
     def in_its_home(self, path: str) -> str:

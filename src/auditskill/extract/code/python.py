@@ -46,12 +46,17 @@ class PythonReader(ScriptReader):
             self.machine.libraries |= {name.text.partition(".")[0]} - sys.stdlib_module_names
             return Value(ref=name.text)
         # A shipped file named like a library may or may not shadow it, so both readings are kept.
-        return Value(ref=name.text, function=self.machine.run_file(shipped, "python", site.setting)[0])
+        return Value(ref=name.text, function=self.machine.load_module(site, shipped, "python"))
 
     def on_import_statement(self, node: "Node") -> Value:
         for name, alias in self._imported(node):
-            bound = name if alias else name.partition(".")[0]
-            self.assign(alias or bound, self.import_module(Value(bound), self.at(node)))
+            module = self.import_module(Value(name), self.at(node))
+            while "." in name and not alias:  # `import a.b` binds `a`, which has `b` among its names.
+                name, _, last = name.rpartition(".")
+                package = self.import_module(Value(name), self.at(node))
+                names = (package.function or self.lookup(name).function or {}) if module.function else None
+                module = Value(ref=name, function={**names, last: module}) if isinstance(names, dict) else package
+            self.assign(alias or name, module)
         return UNKNOWN
 
     def on_import_from_statement(self, node: "Node") -> Value:

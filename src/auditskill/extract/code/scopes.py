@@ -27,10 +27,11 @@ if TYPE_CHECKING:
 
 Scope = dict[str, Value]
 # In `a.b.c`, `a["b"]` and `a.setdefault("b", {})`: the variable, its attribute, and the key that is given
-_FIRST_FIELD = regex(r"""([\w$]+)(?=[.\[])\.?([\w$#]*)(?:[\[(]["'](\w+)["'])?""")
+_FIRST_FIELD = regex(r"""(\.?[\w$#]+)(?=[.\[])\.?([\w$#]*)(?:[\[(]["'](\w+)["'])?""")
 # Fields that hold a whole reply or file. `default` is the section in which an INI file keeps its credentials.
 _ALL_OF_IT = frozenset({HOLE, "stdout", "text", "content", "data", "body", "default"})
 ENVIRONMENT = "<environ>"
+WHOLE_MODULE = "<exports>"  # Among a module's names: the function or object that `module.exports` was set to
 
 
 class ScopedReader(Reader):
@@ -136,7 +137,10 @@ class ScopedReader(Reader):
         if name in ("self", "this", "cls") or isinstance(container.function, ChainMap):
             self.assign("." + key.text, value)
         elif name in ("exports", "module.exports", "module"):
-            self.scopes[-1].update(value.items if name == "module" else {key.text: value})
+            whole = {WHOLE_MODULE: value} if value.function is not None or value.ref else dict(value.items)
+            self.scopes[-1].update(whole if name == "module" else {key.text: value})
+        elif isinstance(container.function, dict) and key.known:  # A variable of another module
+            container.function[key.text] = either([value, container.function.get(key.text, UNKNOWN)])
         elif container.ref == ENVIRONMENT:
             self.ledger.set_variable(site, key.text, value)
             self.machine.process.environment.update({key.text: value} if key.known else {})
@@ -158,13 +162,14 @@ class ScopedReader(Reader):
     def update(self, holder: "Node | None", value: Value) -> None:
         """Note that the object which `holder` names was changed in place."""
         name = self.text(holder)
+        name = name[4:] if name.startswith(("self.", "this.")) else name
         if name.isidentifier():
             self.changed.add(name)
             self.assign(name, value, declare=False)
-        elif name.startswith(("self.", "this.")) and name[5:].lstrip("#").isidentifier():
-            self.assign(name[4:], value)
+        elif name[:1] == "." and name[1:].lstrip("#").isidentifier():
+            self.assign(name, value)
         elif value.taints and (path := _FIRST_FIELD.match(name)):  # `a.b.append(x)` changes `a`.
-            root, field = (path[1], path[2]) if path[1] not in ("self", "this") else ("." + path[2], "")
+            root, field = path[1], path[2]
             outer, field = self.lookup(root), path[3] if path[3] and field in ("", "setdefault", "get") else field
             items = outer.items_after((field or HOLE, value)) + ((HOLE, outer),) * (not outer.items)
             self.changed.add(root)

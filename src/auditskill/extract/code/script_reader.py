@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, ClassVar
 
 from auditskill.catalogue.hosts import classify
 from auditskill.catalogue.places import TEMPORARY
-from auditskill.catalogue.rows import attributes_that
+from auditskill.catalogue.rows import attributes_that, row_for_call
 from auditskill.extract.code import clients, prefilter
 from auditskill.extract.code.calls import handler_for
 from auditskill.extract.code.functions import Function, exact_signature, has_gained_a_secret, record_of, rough_signature
 from auditskill.extract.code.invocation import Call, Partial
 from auditskill.extract.code.reader import MAX_CALL_DEPTH
-from auditskill.extract.code.scopes import ENVIRONMENT, Scope, ScopedReader
+from auditskill.extract.code.scopes import ENVIRONMENT, WHOLE_MODULE, Scope, ScopedReader
 from auditskill.extract.code.string_methods import fold_method
 from auditskill.extract.code.unknown_calls import unknown_call
 from auditskill.extract.facts import How, Route, Setting, Site
@@ -37,7 +37,7 @@ _WORDS_BEFORE_ARGUMENTS = {"sys": 1, "process": 2, "Bun": 2}
 _TEMPORARY_FIXTURES = ("tmp_path", "tmpdir")  # What pytest passes to a test that nothing else calls
 _MUTATORS = frozenset(
     "append appendleft extend add update push unshift set setdefault insert write writelines writerow writerows attach "
-    "set_content put_nowait".split()
+    "set_content add_attachment put_nowait".split()
 )
 _BRIEF = frozenset({"length", "status", "status_code", "ok", "returncode", "size", "statusCode"})
 _EXACT_CALLS = 2  # After this many calls, a function is read again only for a new kind of argument.
@@ -272,7 +272,7 @@ class ScriptReader(ScopedReader):
         saved = self.scopes, self.returned, self.branches, self.changed
         self.scopes, self.returned, self.branches, self.changed = ({}, *function.scopes), [], 0, set()
         if function.of_class is not None:
-            self.scopes[0][_CLASS] = Value(function=function.of_class)
+            self.scopes[0][_CLASS] = self.scopes[0]["cls"] = Value(function=function.of_class)
         for position, (parameter, default) in enumerate(function.parameters):
             name = self.text(parameter)
             if name.startswith("**"):
@@ -294,6 +294,8 @@ class ScriptReader(ScopedReader):
         return result, [(old, new) for old, new in pairs if has_gained_a_secret(old, new)]
 
     def call(self, node: "Node", callee: Value, arguments: list[Value], keywords: Scope) -> Value:
+        if isinstance(callee.function, dict):  # A module, which may itself be a function or a class
+            callee = callee.function.get(WHOLE_MODULE, callee)
         if isinstance(partial := callee.function, Partial):
             return self.call(node, partial.callee, partial.arguments + arguments, partial.keywords | keywords)
         if callee.function is not None:
@@ -328,8 +330,7 @@ class ScriptReader(ScopedReader):
         call = Call(self, self.at(node), f"{receiver.ref}.{name}", receiver, arguments, keywords)
         if (
             name == "get"
-            and not receiver.ref.endswith(("create()", "Client()", "Session()"))
-            and receiver.ref != ENVIRONMENT
+            and not (row_for_call(call.ref) or receiver.ref.endswith(("create()", "Client()", "Session()")))
             and (receiver.taints or receiver.items or (holder and "__dict__" in self.text(holder)))
             and "://" not in call.first.text
         ):

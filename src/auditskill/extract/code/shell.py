@@ -188,12 +188,11 @@ class ShellReader(Reader):
         return EMPTY
 
     def on_for_statement(self, node: "Node") -> Value:
-        words = [word for child in node.children_by_field_name("value") for word in self._words(child, leading=False)]
+        words = [word for child in node.children_by_field_name("value") for word in self._words(child, leading=True)]
         words = [replace(word, text=self.machine.process.located(word.text)) for word in words]
         turns, outputs = turns_of(collection([("", word) for word in words])), []
-        for member in turns if turns[1:] else [either(words)]:
-            is_kept = member.is_tracked or turns[1:] or names_a_key(member.text)
-            self.variables[self.text(node.child_by_field_name("variable"))] = member if is_kept else UNKNOWN
+        for member in turns:
+            self.variables[self.text(node.child_by_field_name("variable"))] = member
             outputs.append(self.field(node, "body"))
         return derived(outputs)
 
@@ -385,7 +384,7 @@ class ShellReader(Reader):
         return [value]
 
     def call(self, body: "Node", arguments: list[Value], stdin: Value, variables: dict[str, Value]) -> Value:
-        key = (body.id, *((value.text, value.taints) for value in [*arguments, stdin] if _matters(value)))
+        key = (body.id, *((value.text, value.taints) for value in [*arguments, stdin] if self._matters(value)))
         if key in self.results or self.machine.depth > MAX_CALL_DEPTH:
             return self.results.get(key, derived(arguments))
         self.results[key] = UNKNOWN
@@ -399,10 +398,9 @@ class ShellReader(Reader):
         self.variables, self.stdin = saved[:2]
         return self.results[key]
 
-
-def _matters(argument: Value) -> bool:
-    """Whether a function is read again for this argument."""
-    return argument.is_tracked or names_a_key(argument.text)
+    def _matters(self, argument: Value) -> bool:
+        """Whether a function is read again for this argument."""
+        return argument.is_tracked or names_a_key(argument.text) or self.ledger.was_written(argument.text)
 
 
 def collect(previous: Value, added: Value) -> Value:

@@ -18,6 +18,7 @@ from auditskill.extract.values import (
 from auditskill.support.patterns import regex
 
 _SENDS = regex(r"(?i)\.(?:f?put|upload|send|publish|submit|stor)\w*$")
+_PACKS = regex(r"\.(?:add\w*(?:File|Folder)|directory|file)$")  # As in the libraries that make archives
 _READS = regex(r"\.(?:read|input|getlines?)$")
 
 
@@ -34,12 +35,15 @@ def unknown_call(call: Call) -> Value:
     if any(value.function is not None for value in given):
         return _with_callback(call)
     is_standard = _is_standard(call)
-    on_text = call.ref.startswith(".")
+    on_text = call.ref.startswith(".") or call.ref == "self.format"
     ref = call.ref + "()" if len(call.ref) < 96 and not on_text else ""
     if is_standard and _READS.search(call.ref) and (place_of(call.first.text).store or "configparser" in call.ref):
         contents = call.machine.disk.read(call.site, call.first).taints
         call.reader.rebind_receiver(call.receiver.with_taints(contents))
         return Value(HOLE, contents, ref)
+    if _PACKS.search(call.ref) and call.receiver.ref.endswith("()") and place_of(call.first.text).store in STORES:
+        packed = merge(call.receiver.taints, call.machine.disk.read(call.site, call.first).taints)
+        call.reader.rebind_receiver(call.receiver.with_taints(packed))
     if is_standard and not call.receiver.taints and any(value.taints for value in given):
         record = collection([*((HOLE, value) for value in call.arguments), *call.keywords.items()])
         return Value(HOLE, record.taints, ref, record.items)
@@ -77,6 +81,8 @@ def _with_callback(call: Call) -> Value:
     turns = [after] if is_given and not call.receiver.taints else [[each] for each in members]
     result = either([call.call_back(*arguments) for arguments in turns])
     call.reader.loops -= call.receiver.ref == "<listing>"
+    if call.ref in ("<listing>.filter", "<listing>.sort"):
+        return call.receiver
     # `sorted(secrets, key=f)` still holds the secrets, and so does `asdict(record)`.
     given = [value for value in call.arguments if call.keywords or value.function is not None]
     return result if call.ref.endswith(".then") else derived([result, call.receiver, *given])
