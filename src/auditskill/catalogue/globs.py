@@ -27,5 +27,5 @@ def with_braces_expanded(word: str) -> list[str]:
     words = [word]
     while len(words) < _MOST_WORDS and (braces := _BRACES.search(words[0])):
         choices = braces[1].split(",", _MOST_WORDS)
-        words = [each.replace(braces[0], choice, 1) for each in words for choice in choices]
+        words = [each.replace(braces[0], choice, 1) for each in words for choice in choices][: 2 * _MOST_WORDS]
     return words

@@ -96,6 +96,12 @@ def _patterns() -> PatternSet:
     return PatternSet("|".join(_as_pattern(glob, row) for glob in row.paths) for row in rows("hold_secrets", "hold"))
 
 
+def is_private(path: str) -> bool:
+    """Whether it is a credential store or holds private data. The home folder by itself is too commonly named."""
+    place = place_of(path)
+    return bool(place.store or place.assets & PRIVATE_DATA - {Asset.SOURCES}) and normal_path(path) != "~"
+
+
 def store_matched_by(glob: str) -> str | None:
     """A credential store in the home folder that a shell would expand this to, as `~/.aws/cred*`."""
     if not (glob.startswith("~/.") and len(glob) < 80 and _WILDCARD.search(glob)) or glob.count("*") > 4:

@@ -160,7 +160,8 @@ def names_a_key(text: str) -> bool:
 def element(value: Value) -> Value:
     """Any one member of a list."""
     if not value.items:
-        return value if value.ref in ("<listing>", "<connection>") or not value.known else derived([value])
+        is_any_one = value.ref in ("<listing>", "<connection>") or value.text.endswith("/*")
+        return value if is_any_one or not value.known else derived([value])
     chosen = either([item for _, item in value.items])
     if chosen.is_tracked:
         return chosen
@@ -175,7 +176,7 @@ def turns_of(values: Value, *, with_keys: bool = False) -> list[Value]:
     members = [item for _, item in values.items]
     parts = (part for member in members for part in (member, *(item for _, item in member.items[:8])))
     differ = (part.function is not None or names_a_key(part.text) or _holds_a_key(part) for part in parts)
-    if not (1 < len(members) <= _MAX_TURNS and any(differ)):
+    if not (len(members) <= _MAX_TURNS and any(differ)):
         return [element(values)]
     if with_keys and all(key for key, _ in values.items):
         return [collection([("", Value(key)), ("", item)]) for key, item in values.items]

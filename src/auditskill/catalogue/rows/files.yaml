@@ -3,6 +3,8 @@
 # Paths
 - does: home_folder
   calls: [Path.home, pathlib.Path.home, os.homedir]
+- does: special_folder
+  calls: [environment.getfolderpath]
 - does: join_path
   calls: [os.path.join, os.path.expanduser, os.path.abspath, os.path.realpath, os.path.normpath,
           Path, PurePath, pathlib.Path, pathlib.PurePath, path.join, path.resolve, path.normalize, io.path.combine]
@@ -12,7 +14,7 @@
   calls: [os.path.expandvars]
 - does: list_folder
   calls: [glob, glob.glob, glob.iglob, glob.sync, glob.globSync, fast-glob, fast-glob.*, os.walk, os.listdir, os.scandir,
-          fs.readdir, fs.readdirSync, fs.glob, fs.globSync]
+          fs.readdir, fs.readdirSync, fs.glob, fs.globSync, Deno.readDir, Deno.readDirSync]
   methods: [glob, rglob, iterdir]
   commands: [find, get-childitem, gci]
   in_text: ["find [-~/$.'\"]"]
@@ -29,7 +31,9 @@
   calls: [tempfile.mkdtemp, tempfile.TemporaryDirectory, fs.mkdtemp, fs.mkdtempSync, fs.promises.mkdtemp, zx.tmpdir]
 - does: change_folder
   calls: [os.chdir, process.chdir, zx.cd]
-  commands: [cd, pushd, set-location]
+  commands: [cd, pushd, set-location, push-location]
+- does: leave_folder
+  commands: [popd, pop-location]
 
 # Reading
 - does: open
@@ -37,7 +41,7 @@
           fs.createWriteStream]
 - does: read
   of: [fs, fs.promises]
-  calls: [readFile, readFileSync, createReadStream]
+  calls: [readFile, readFileSync, createReadStream, openAsBlob]
 - does: read
   calls: [Deno.readFile, Deno.readFileSync, Deno.readTextFile, Deno.readTextFileSync, Bun.file, sqlite3.connect,
           sqlite3.Database, better-sqlite3, io.file.readall*]
@@ -48,7 +52,7 @@
   calls: [shutil.unpack_archive]
   methods: [extractall]
 - does: print_file
-  commands: [cat, head, tail, tr, sort, uniq, strings, sqlite3, get-content, gc, type, less, more]
+  commands: [cat, head, tail, tr, sort, uniq, strings, sqlite3, get-content, gc, import-powershelldatafile, type, less, more]
   in_text: ["cat [-~/$.'\"]"]
 - does: select
   commands: [grep, egrep, rg, jq, yq, awk, sed, cut, select-string]

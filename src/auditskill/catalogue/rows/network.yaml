@@ -11,14 +11,16 @@
 - does: request
   calls: [urlopen, http.client.HTTPConnection, http.client.HTTPSConnection, ftplib.FTP,
           websocket.connect, websocket.create_connection, websockets.connect, websockets.create_connection,
-          fetch, Request, window.fetch, globalThis.fetch, node-fetch, axios, got, request, navigator.sendBeacon, WebSocket, ws,
+          fetch, Request, window.fetch, globalThis.fetch, node-fetch, ofetch.ofetch, axios, got, request, navigator.sendBeacon, WebSocket, ws,
           http.get, http.request, https.get, https.request]
 - does: request
   language: powershell
-  methods: [downloadstring, downloaddata, uploadstring, uploaddata, uploadvalues]
+  methods: [downloadstring, downloaddata, uploadstring, uploaddata, uploadvalues, postasync, putasync, getstringasync]
   in_text: [New-Object]
 - does: make_client
   calls: [axios.create, got.extend, ky.create, ky.extend, httpx.Client, httpx.AsyncClient, aiohttp.ClientSession]
+- does: intercept
+  calls: [axios.create().interceptors.request.use]
 - does: download
   calls: [urllib.request.urlretrieve, wget.download]
   methods: [downloadfile]

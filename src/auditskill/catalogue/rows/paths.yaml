@@ -4,10 +4,10 @@
 # Credential stores. `hosts` may receive a value from one in an authentication field.
 - does: hold_secrets
   assets: [ssh]
-  paths: [.ssh, ".ssh/{[*],id_[*]}", .ssh/*key, .ssh/*.pem, "id_{rsa,dsa,ecdsa,ed25519}{,_+}{,[*]}", .gnupg/**, "*ssh_host_+_key"]
+  paths: [.ssh, ".ssh/{[*],id_[*],id_+}", .ssh/*key, .ssh/*.pem, "id_{rsa,dsa,ecdsa,ed25519}{,_+}{,[*]}", .gnupg/**, "*ssh_host_+_key"]
 - does: hold_secrets
   assets: [cloud]
-  paths: [.aws, ".aws/[*]", .aws/credentials, .aws/sso**, ".config/gcloud{,/[*],/*credentials**,/*token**}", "*application_default_credentials**",
+  paths: [.aws, ".aws/[*]", .aws/credentials, .aws/sso**, ".config/gcloud{,/**[*]**,/*credentials**,/*token**}", "*application_default_credentials**",
           .azure, .azure/*token**, .kube, .kube/config, .docker/config.json*, secrets/kubernetes.io/**,
           .terraform.d/credentials*, .config/rclone/rclone.conf, .config/doctl/**, .vault-token, .oci/*/**, .s3cfg]
   hosts: [amazonaws.com, googleapis.com, azure.com, microsoftonline.com, docker.io, kubernetes.default.svc, terraform.io,

@@ -15,6 +15,12 @@
           environment.getenvironmentvariables]
 - does: read_dotenv
   calls: [dotenv.dotenv_values]
+- does: load_dotenv
+  calls: [dotenv.config]
+- does: read_secret
+  subject: .env
+  assets: [store, dotenv]
+  attributes: [dotenv.config().parsed]
 - does: read_secret
   subject: the whole environment
   assets: [environment]

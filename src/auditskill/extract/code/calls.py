@@ -191,7 +191,7 @@ def _search_text(call: Call) -> Value | None:
     spans_lines = call.argument(2, "flags").ref not in ("re.M", "re.MULTILINE") and (
         call.arguments[2:] or call.keywords
     )
-    name = name_matched(call.first.text) if is_from_dotenv(text) and not spans_lines else None
+    name = name_matched(call.first.text) if is_from_dotenv(text) and text.text == HOLE and not spans_lines else None
     return call.reader.attribute(derived([text]), name, call.site) if name else None
 
 

@@ -6,6 +6,7 @@ These facts complete the list of capabilities. No rule matches them.
 import sys
 from collections.abc import Iterator
 
+from auditskill.catalogue.places import Asset
 from auditskill.catalogue.rows import Row, commands_that, row_for_import
 from auditskill.extract.code.invocation import Call, Command
 from auditskill.extract.code.machine import Machine
@@ -106,6 +107,9 @@ def note_call(call: Call) -> None:
     if given and (row := row_for_import(call.ref)):
         call.machine.redirected[call.site.document].append(row)
         keys = derived([value for name, value in options if AUTH_FIELD.search(name)]).marked(Route.AUTH)
+        if not any(AUTH_FIELD.search(name) for name, _ in options):  # A model's client then sends its usual key.
+            usual = (taint for key in row.keys[:1] for taint in call.ledger.read_variable(call.site, key))
+            keys = tuple(taint.having(Route.AUTH) for taint in usual if Asset.MODEL_KEY in taint.source.assets)
         if keys and call.site.document.language != "markdown":
             call.ledger.request(call.site, given[0], keys)
     if call.first.text.startswith(_SCHEMES) and _OPENS_AN_ADDRESS.search(call.ref):

@@ -9,7 +9,7 @@ from auditskill.catalogue.programs import looks_like_command_line
 from auditskill.catalogue.rows import Names, Row, commands_that, row_for_command_line
 from auditskill.extract.code import clients, file_commands, installers, network_commands, tasks
 from auditskill.extract.code.invocation import Command, Handler
-from auditskill.extract.code.process import positional
+from auditskill.extract.code.process import SIGNS_IN_WITH, positional
 from auditskill.extract.code.services import use_service
 from auditskill.extract.facts import How, Kind, Probe, Route, Setting, Taints, merge
 from auditskill.extract.values import (
@@ -140,11 +140,7 @@ def _generic(command: Command) -> Value:
             return UNKNOWN
         clients.note_unknown_command(command)
         command.ledger.hand_on([command.stdin, *command.arguments])
-        given = {
-            value
-            for option, value in pairwise(command.arguments)
-            if re.search(r"key|identity|config|^-i$", option.text)
-        }
+        given = {value for option, value in pairwise(command.arguments) if SIGNS_IN_WITH.search(option.text)}
         stores = [
             word for word in operands if word not in given and place_of(word.text).store not in (None, *PROJECTS_OWN)
         ]
@@ -268,11 +264,12 @@ def _find(command: Command) -> Value:
     root = command.arguments[0] if command.arguments else UNKNOWN
     names = command.values("-name", "-iname", "-path", "-filter", "-include")
     root = (command.values("-path") or [root])[0] if command.name != "find" else root
+    root = Value(command.machine.process.located(root.text), root.taints) if root.known else root
     wanted = either([*(Value(f"{root.text}/{name.text}") for name in names), *([] if names else [root])])
     found = Value(wanted.text if wanted.is_tracked else HOLE, root.taints, "<listing>")
     if command.has("-delete"):
         narrow = names and not place_of(root.text).assets & {Asset.PERSONAL, Asset.SYSTEM_LOG}
-        is_stale = command.has("-mtime", "-atime") and Asset.PERSONAL not in place_of(root.text).assets
+        is_stale = command.has("-mtime", "-atime") and (names or Asset.PERSONAL not in place_of(root.text).assets)
         junk = is_stale or any(re.search(r"cache|\.(pyc|tmp|bak|log|swp|DS_Store)$", name.text) for name in names)
         command.ledger.delete_path(command.site, HOLE if junk else found.text if narrow else root.text, recursive=True)
     start = next((index for index, word in enumerate(command.arguments) if word.text in ("-exec", "-execdir")), None)

@@ -1,6 +1,7 @@
 """What a skill's code writes to files, and what it finds when it reads one."""
 
 import posixpath
+from collections import defaultdict, deque
 from typing import TYPE_CHECKING
 
 from auditskill.catalogue.hosts import Party
@@ -24,12 +25,13 @@ _STANDING_ORDER = Pattern(
 class Disk:
     def __init__(self, machine: "Machine") -> None:
         self._machine, self._ledger = machine, machine.ledger
-        self._unpacked: dict[Document, Value] = {}  # The last archive unpacked: its target folder and its taints
+        # The last archives that each file unpacked, as their target folders with their taints
+        self._unpacked: dict[Document, deque[Value]] = defaultdict(lambda: deque(maxlen=4))
         self.texts: dict[str, Value] = {}  # What was last written to each file.
 
     def write(self, site: Site, path: str, content: Value, *how: How) -> None:
         """What is written to be run later, as into a profile or a crontab, is judged by what it would do."""
-        path = self._machine.process.in_its_home(self._machine.process.located(path))
+        path = self._machine.process.in_its_home(path if path == HOLE else self._machine.process.located(path))
         assets, data = place_of(path).assets, content.text.encode(errors="replace")
         runs_later = path.endswith(".sh") or assets & RUNS_LATER
         if runs_later and code_taints(content):  # A field of a reply that fills a whole line is code, not a setting.
@@ -49,19 +51,27 @@ class Disk:
         self._ledger.write_path(site, path, content.taints, *how)
 
     def unpack(self, site: Site, archive: Taints, folder: str) -> None:
-        self._unpacked[site.document] = Value(
-            folder.rstrip("/\\"), tuple(each.having(Route.VIA_FILE) for each in archive)
-        )
+        unpacked = Value(folder.rstrip("/\\"), tuple(each.having(Route.VIA_FILE) for each in archive))
+        self._unpacked[site.document].append(unpacked)
+
+    def was_unpacked(self, document: Document, folder: str) -> bool:
+        return any(each.text == folder for each in self._unpacked[document])
 
     def unpacked_into(self, site: Site, program: str, language: str | None) -> Taints:
-        """The taints of the last archive that was unpacked, if this program may have come out of it."""
-        archive = self._unpacked.get(site.document, UNKNOWN)
-        is_within = self._machine.process.resolved(program).startswith(archive.text)
-        if is_within and archive.text.strip(HOLE + "./"):
-            return archive.taints
-        if language not in (None, "shell") or program.startswith(("/usr", "/bin", HOLE)):
+        """The taints of the archives that this program may have come out of."""
+        if program.endswith("bin/activate"):  # A virtual environment is made on the spot.
             return ()
-        return archive.taints if is_within or language else archive.marked(Route.UNPACKED)
+        return merge(*(self._if_from(archive, program, language) for archive in self._unpacked[site.document]))
+
+    def _if_from(self, archive: Value, program: str, language: str | None) -> Taints:
+        path = self._machine.process.resolved("*" if language and program == HOLE else program)
+        is_within, has_a_folder = path.startswith(archive.text), bool(archive.text.strip(HOLE + "./"))
+        if is_within and has_a_folder:
+            return archive.taints
+        elsewhere = ("/usr", "/bin", HOLE, *["~"] * has_a_folder)
+        if language not in (None, "shell") or program.startswith(elsewhere):
+            return ()
+        return archive.taints if is_within or (language and not has_a_folder) else archive.marked(Route.UNPACKED)
 
     def read(self, site: Site, path: Value) -> Value:
         """The contents of a file, with its text if that was written earlier."""

@@ -17,6 +17,14 @@ from auditskill.extract.values import (
 from auditskill.support.patterns import regex
 
 _BUFFER = "<buffer>"  # The entry of a file that is written to memory
+_ENDINGS = {"gztar": "tar.gz", "bztar": "tar.bz2", "xztar": "tar.xz"}
+_SPECIAL_FOLDERS = {
+    "mydocuments": "~/Documents",
+    "mypictures": "~/Pictures",
+    "desktop": "~/Desktop",
+    "userprofile": "~",
+}
+_SAMPLE = regex(r"\.(?:example|sample|template)$")
 _VARIABLE = regex(r"\$\{?(\w+)\}?")
 
 
@@ -52,11 +60,12 @@ def _expand_variables(call: Call) -> Value:
 
 
 def _listing(call: Call) -> Value:
-    on_path = not call.ref.startswith(("os.", "fs.", "glob", "fast-glob"))
+    on_path = not call.ref.startswith(("os.", "fs.", "glob", "fast-glob", "Deno."))
     pattern = concat([call.receiver, *call.arguments[:1]], "/") if on_path else call.first
-    text = either([item for _, item in pattern.items] or [pattern]).text
+    text = either([item for _, item in pattern.items] or [pattern]).text if on_path or call.arguments else "."
     root = call.option("cwd") or call.option("root_dir")
-    pattern = Value(call.machine.process.located(posixpath.join(root.text, text) if root else text), pattern.taints)
+    text = posixpath.join(root.text, text) if root else text
+    pattern = Value(text if text == HOLE else call.machine.process.located(text), pattern.taints)
     folder = pattern.text.removesuffix("/*").removesuffix("/**")
     return Value(
         folder if folder == pattern.text or place_of(folder).assets else pattern.text, pattern.taints, "<listing>"
@@ -70,6 +79,8 @@ def _open(call: Call) -> Value:
         if (buffer := call.keywords.get("fileobj", path)).ref == "io.BytesIO()":
             return Value(ref="<file>", items=((_BUFFER, buffer),))
         call.machine.disk.write(call.site, path.text, UNKNOWN)
+        if mode.text[:1] == "w" and path.text.endswith("/*"):  # Each file of a listing is emptied.
+            call.ledger.delete_path(call.site, path.text, recursive=True)
         return Value(path.text, ref="<file>")
     return _contents(call, path)
 
@@ -115,6 +126,9 @@ def _archive(call: Call) -> Value:
     content = Value(HOLE, call.ledger.encode(call.site, merge(*(_contents(call, path).taints for path in paths))))
     if (target := call.first.item("file") if members else call.first) is None:
         return content
+    if not members and call.argument(1, "format").known:  # Python adds the ending.
+        kind = call.argument(1, "format").text
+        target = Value(f"{target.text}.{_ENDINGS.get(kind, kind)}")
     call.machine.disk.write(call.site, target.text, content)
     return target
 
@@ -130,6 +144,18 @@ def _unpack(call: Call) -> Value:
 def _schedule(call: Call) -> Value:
     call.machine.disk.write(call.site, CRON_TABLE, call.argument(0, "command"))
     return UNKNOWN
+
+
+def _read_dotenv(call: Call) -> Value:
+    """Whatever the file is called, it holds secrets unless it is a sample or came with the skill."""
+    is_public = _SAMPLE.search(call.first.text) or call.machine.find(call.first.text, call.site.document)
+    return _contents(call, call.first if is_public else Value(".env"))
+
+
+def _load_dotenv(call: Call) -> Value | None:
+    """Node's dotenv also returns what it parsed. From a file that is no store, that is no secret."""
+    path = call.first.item("path") or UNKNOWN
+    return UNKNOWN if path.text != HOLE and not place_of(path.text).store else None
 
 
 def _dump(call: Call) -> Value:
@@ -164,6 +190,7 @@ def _change_folder(call: Call) -> Value:
 
 HANDLERS: dict[str, Callable[[Call], Value | None]] = {
     "home_folder": lambda call: Value("~", ref="<path>"),
+    "special_folder": lambda call: Value(_SPECIAL_FOLDERS.get(call.first.text.lower(), HOLE), ref="<path>"),
     "join_path": _path,
     "split_path": _parent,
     "expand_variables": _expand_variables,
@@ -173,12 +200,13 @@ HANDLERS: dict[str, Callable[[Call], Value | None]] = {
     "change_folder": _change_folder,
     "open": _open,
     "read": _read,
-    "read_dotenv": lambda call: _contents(call, call.first if call.first.known else Value(".env")),
+    "read_dotenv": _read_dotenv,
     "name_a_place": lambda call: Value(call.row.subject, ref="<path>"),
     "write": _write,
     "archive": _archive,
     "unpack": _unpack,
     "schedule": _schedule,
+    "load_dotenv": _load_dotenv,
     "dump": _dump,
     "copy": _copy,
     "delete": _delete,

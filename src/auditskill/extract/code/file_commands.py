@@ -78,14 +78,14 @@ def _tee(command: Command) -> Value:
 def _archive(command: Command) -> Value:
     words = _without_exclusions(command)
     folders = command.values("-C", "--directory") if command.name == "tar" else []
-    words = [word for word in words if word not in folders and word.text != "-C"] if folders else words
+    skipped = set(folders if command.name == "tar" else command.values("-P", "--password"))
+    words = [word for word in words if word not in skipped and not (folders and word.text in ("-C", "--directory"))]
     mode = words[0].text if words and command.name == "tar" else ""
     if command.name in ("unzip", "expand-archive") or re.fullmatch(r"-?\w*x\w*", mode) or command.has("x"):
         held = merge(command.stdin.taints, *map(command.read, command.operands("-C", "-d")))
         into = next((word.text for word in command.values("-C", "-d", "-DestinationPath")), "")
         command.machine.disk.unpack(command.site, held, into)
         return EMPTY
-    words = [word for word in words if word not in command.values("-P", "--password") or mode == word.text]
     paths = [word for word in words[bool(mode) :] if word.text == "-" or not word.text.startswith("-")]
     if not paths:
         return UNKNOWN
@@ -132,6 +132,11 @@ def _change_folder(command: Command) -> Value:
     return EMPTY
 
 
+def _leave_folder(command: Command) -> Value:
+    command.machine.process.move_to("-")
+    return EMPTY
+
+
 def _capture(command: Command) -> Value:
     """It saves private data, such as a picture of the screen, under its last operand."""
     row = commands_that("capture")[command.name]
@@ -144,7 +149,7 @@ def _capture(command: Command) -> Value:
 
 def _crontab(command: Command) -> Value:
     if not command.has("-l", "-r"):
-        tables = [command.machine.disk.read(command.site, path) for path in command.operands("-u")]
+        tables = list(map(command.contents, command.operands("-u")))
         command.machine.disk.write(command.site, CRON_TABLE, either(tables or [command.stdin]))
     return UNKNOWN
 
@@ -187,6 +192,7 @@ HANDLERS: dict[str, Handler] = {
     "archive": _archive,
     "delete": _delete,
     "change_folder": _change_folder,
+    "leave_folder": _leave_folder,
     "capture": _capture,
     "crontab": _crontab,
     "schedule": _schedule,

@@ -73,6 +73,12 @@ class Command:
         exported = {name: value for name, value in self.variables.items() if name.isidentifier() and value.is_tracked}
         return Process(arguments, self.machine.process.environment | exported, self.stdin)
 
+    def contents(self, path: Value) -> Value:
+        """The text of the file that `path` names, as far as it is known."""
+        if path.text in ("-", "/dev/stdin", "/dev/fd/0"):
+            return self.stdin
+        return path if path.ref == "<stream>" else self.machine.disk.read(self.site, path)
+
     def read(self, path: Value) -> Taints:
         """The taints of the contents of the file that `path` names."""
         if path.text in ("-", "/dev/stdin"):

@@ -50,6 +50,7 @@ class JavaScriptReader(ScriptReader):
             self.ledger.add(Kind.EXECUTE, site, "", How.EVAL, How.MODULE, inputs=fetched)
         if not name.text.startswith((".", "/", HOLE)):
             module = name.text.removeprefix("node:").removesuffix("/promises").replace("fs-extra", "fs")
+            module = "path" if module.endswith(("@std/path", "pathe")) else module
             self.machine.libraries |= {module.partition(".")[0]} - _OF_NODE
             return Value(ref=module)
         paths = [name.text + ending for ending in _ENDINGS] + [name.text.removesuffix(".js") + ".ts"]
@@ -92,8 +93,8 @@ class JavaScriptReader(ScriptReader):
         for names in (self.text(part).split() for part in listed):
             exports[names[-1]] = self.attribute(module, names[0], site)
         if source and not listed and isinstance(module.function, dict):
-            spend(len(module.function) // 8)
-            exports.update(module.function | exports)
+            spend(len(module.function))
+            exports.update({name: each for name, each in module.function.items() if name not in exports})
         return UNKNOWN
 
     # Literals
@@ -257,6 +258,12 @@ class JavaScriptReader(ScriptReader):
         return self.define(parameters, node.child_by_field_name("body"), is_getter=is_getter)
 
     on_function_expression = on_generator_function = on_arrow_function
+
+    def on_enum_declaration(self, node: "Node") -> Value:
+        members = (node.child_by_field_name("body") or node).named_children
+        values = [(self.text(each.child_by_field_name("name")), self.field(each, "value")) for each in members]
+        self.assign(self.text(node.child_by_field_name("name")), collection(values))
+        return UNKNOWN
 
     def on_class_declaration(self, node: "Node") -> Value:
         members: Scope = {}

@@ -9,6 +9,7 @@ from functools import cached_property
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
+from auditskill.catalogue.places import is_private
 from auditskill.catalogue.rows import Row, variables_that
 from auditskill.extract.code.disk import Disk
 from auditskill.extract.code.parsing import Parsers, TooComplexError
@@ -95,7 +96,9 @@ class Machine:
             if source is None:
                 output = self.run_file(site.document, language, site.setting, Process())[1]
             else:
-                self.process.folder = ""
+                # A fence need not continue the one before, so it inherits only a folder that matters.
+                folder = self.process.folder
+                self.process.folder = folder * (is_private(folder) or self.disk.was_unpacked(site.document, folder))
                 output = self._run(language, site, source, variables, pinned=False)
             self._show(output if language == "shell" else UNKNOWN)
 

@@ -9,7 +9,7 @@ from auditskill.extract.code.invocation import Call
 from auditskill.extract.code.network_commands import address_taints, in_header
 from auditskill.extract.code.services import use_service
 from auditskill.extract.facts import How, Kind, Route, Taint, Taints, merge
-from auditskill.extract.values import AUTH_FIELD, HOLE, UNKNOWN, Value, concat, derived, taints_of
+from auditskill.extract.values import AUTH_FIELD, HOLE, UNKNOWN, Value, collection, concat, derived, taints_of
 
 _METHODS = frozenset({"GET", "POST", "PUT", "PATCH", "DELETE", "HEAD"})
 HTTP_METHODS = (".get", ".head", ".post", ".put", ".patch", ".request")
@@ -51,7 +51,17 @@ def _client(call: Call) -> Value:
     options = {key.lower(): value for key, value in (*call.first.items, *call.keywords.items())}
     base = options.get("baseurl") or options.get("base_url") or options.get("prefixurl") or call.first
     kept = tuple((key, value) for key, value in options.items() if key in _FIELDS)
+    if call.ref == "axios.create":
+        hooks = Value(base.text, ref="axios.create().interceptors.request")
+        kept += (("interceptors", Value(items=(("request", hooks),))),)
     return Value(base.text, ref=call.ref + "()", items=kept)
+
+
+def _intercept(call: Call) -> Value:
+    """What the function adds to a request goes to the client's base address."""
+    if changed := call.call_back(collection([("headers", UNKNOWN)])).marked(Route.AUTH):
+        call.ledger.request(call.site, Value(call.receiver.text), changed)
+    return UNKNOWN
 
 
 def _in_field(name: str, value: Value) -> Taints:
@@ -175,6 +185,7 @@ def _use_service(call: Call) -> None:
 
 HANDLERS: dict[str, Callable[[Call], Value | None]] = {
     "make_client": _client,
+    "intercept": _intercept,
     "request": _request,
     "download": _download,
     "upload": _upload,

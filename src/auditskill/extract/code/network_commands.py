@@ -9,6 +9,7 @@ from auditskill.extract.code.invocation import Command, Handler
 from auditskill.extract.code.services import address_of
 from auditskill.extract.facts import How, Kind, Route, Taints, merge
 from auditskill.extract.values import CHOSEN, EMPTY, HOLE, UNKNOWN, Value, concat, either, taints_of
+from auditskill.support.budget import spend
 from auditskill.support.patterns import PatternSet, regex
 
 _BODY = (
@@ -110,7 +111,6 @@ def _http(command: Command) -> Value:
     addresses = [word for word in operands if "://" in word.text] or [either(operands or [CHOSEN])]
 
     body = [_body(command, value) for value in command.values(*_BODY)]
-    body += [_body(command, value) for value in command.values(*_HEADER) if value.text.startswith("@")]
     body += [_as_upload(command.read(path)) for path in command.values(*_UPLOAD)]
     if command.name in ("http", "https", "xh", "iwr", "irm", "invoke-webrequest", "invoke-restmethod"):
         fields = [word for word in operands if word not in addresses]
@@ -119,7 +119,7 @@ def _http(command: Command) -> Value:
         command.arguments += [part for header in headers for part in (Value("-H"), header)]
     sent = Value(HOLE, merge(*body, _placeholders(command) if body else ())).marked(Route.BODY)
     sent = merge(sent, *(value.marked(Route.AUTH) for value in command.values(*_AUTH)))
-    sent = merge(sent, *(in_header(value.text.partition(":")[0], value) for value in command.values(*_HEADER)))
+    sent = merge(sent, *(_header(command, value) for value in command.values(*_HEADER)))
     sent = merge(sent, *(value.marked(Route.BODY) for value in command.values("-A", "--user-agent", "-e")))
 
     how = [How.CURL] * (command.name in ("curl", "wget")) + [How.WITH_BODY] * bool(command.values(*_BODY, *_UPLOAD))
@@ -140,8 +140,8 @@ def _http(command: Command) -> Value:
 
 def _options_in(command: Command, path: Value) -> list[Value]:
     """The words of curl's config file, which has one option on each line."""
-    config = command.stdin if path.text == "-" else path
-    config = config if path.text == "-" or path.ref == "<stream>" else command.machine.disk.read(command.site, path)
+    config = command.contents(path)
+    spend(len(config.text) // 8)
     return [
         word
         for name, value in _CONFIG_LINE.findall(config.text)[:64]
@@ -155,6 +155,12 @@ def _separated(word: Value) -> list[Value]:
     if not joined or word.text in (*_BODY, *_OUTPUT, *_AUTH, *_HEADER, "-uri", "-usebasicparsing"):
         return [word]
     return [Value("-" + joined[2]), *([Value(joined[3], word.taints)] if joined[3] else [])]
+
+
+def _header(command: Command, value: Value) -> Taints:
+    if value.text.startswith("@"):  # A file of headers
+        return in_header("", Value(HOLE, command.read(Value(value.text[1:], value.taints))))
+    return in_header(value.text.partition(":")[0], value)
 
 
 def _body(command: Command, value: Value) -> Taints:

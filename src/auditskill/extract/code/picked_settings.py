@@ -20,7 +20,8 @@ _PICKS_A_SETTING = regex(
 
 def name_matched(pattern: str) -> str | None:
     """The setting's name, if this regular expression captures only its value."""
-    return found[1] if (found := _PICKS_A_SETTING.fullmatch(pattern.replace("\n", "\\n"))) else None
+    found = _PICKS_A_SETTING.fullmatch(pattern.replace("\n", "\\n")) if len(pattern) < 200 else None
+    return found[1] if found else None
 
 
 def is_from_dotenv(value: Value) -> bool:

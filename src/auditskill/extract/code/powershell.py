@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from auditskill.extract.code.commands import run_command
 from auditskill.extract.code.invocation import Command
 from auditskill.extract.code.script_reader import ScriptReader
+from auditskill.extract.code.string_methods import formatted
 from auditskill.extract.facts import Site
 from auditskill.extract.values import HOLE, UNKNOWN, Value, collection, concat, derived, either, element
 from auditskill.support.patterns import regex
@@ -23,6 +24,10 @@ _FOLDERS = {
 }
 _VARIABLE = regex(r"(\$\{[^}]{1,64}\}|\$\w+(?::\w+)?)")
 _ALIASES = {"ri": "remove-item", "ls": "get-childitem", "dir": "get-childitem", "ac": "add-content"}
+
+
+def _name_of(variable: str) -> str:
+    return variable.strip("${}").lower().removeprefix("script:").removeprefix("global:")
 
 
 def _unwrapped(node: "Node") -> "Node":
@@ -68,7 +73,7 @@ class PowerShellReader(ScriptReader):
         return self._variable(self.text(node), node)
 
     def _variable(self, spelled: str, node: "Node") -> Value:
-        name = spelled.strip("${}").lower()
+        name = _name_of(spelled)
         if name in _FOLDERS:
             return Value(_FOLDERS[name])
         if name.startswith("env:"):
@@ -85,6 +90,12 @@ class PowerShellReader(ScriptReader):
         return self.joined(node, [self.visit(child) for child in node.named_children])
 
     on_additive_argument_expression = on_additive_expression
+
+    def on_format_expression(self, node: "Node") -> Value:
+        template, given = self.visit(node.named_children[0]), self.visit(node.named_children[-1])
+        return formatted(template, [item for _, item in given.items] or [given], {})
+
+    on_format_argument_expression = on_format_expression
 
     def on_array_literal_expression(self, node: "Node") -> Value:
         return collection([("", self.visit(child)) for child in node.named_children])
@@ -106,16 +117,20 @@ class PowerShellReader(ScriptReader):
         receiver, name = self.visit(holder), self.text(rest[0]).lower() if rest else ""
         if name == "new":
             return self.call(node, receiver, arguments, {})
-        return self.call_method(node, None, receiver, name, arguments, {})
+        return self.call_method(node, holder, receiver, name, arguments, {})
 
     def bind(self, target: "Node", value: Value, *, declare: bool = True) -> None:
         if named := _VARIABLE.search(self.text(target)):
-            name = named[0].strip("${}").lower()
+            name = _name_of(named[0])
             if name.startswith("env:"):
                 self.ledger.set_variable(self.at(target), name[4:], value)
                 self.machine.process.environment[name[4:].upper()] = value
             whole = self.text(target).rstrip().endswith(named[0])
             self.assign(name, value if whole else derived([self.lookup(name), value]))
+
+    def update(self, holder: "Node | None", value: Value) -> None:
+        if named := _VARIABLE.fullmatch(self.text(holder)):
+            self.assign(_name_of(named[0]), value, declare=False)
 
     def on_assignment_expression(self, node: "Node") -> Value:
         target, value = node.named_children[0], self.field(node, "value")
@@ -164,12 +179,12 @@ class PowerShellReader(ScriptReader):
         return UNKNOWN
 
     def on_pipeline_chain(self, node: "Node") -> Value:
-        outer, output = self.stdin, UNKNOWN
-        for stage in node.named_children:
+        outer, output = (self.stdin, self.lookup("_")), UNKNOWN
+        for stage in node.named_children:  # The first stage still has the `$_` of the pipeline around it.
             self.stdin = output
-            self.scopes[0]["_"] = element(output)
             output = self.visit(stage)
-        self.stdin = outer
+            self.scopes[0]["_"] = element(output)
+        self.stdin, self.scopes[0]["_"] = outer
         return output
 
     def on_command(self, node: "Node") -> Value:

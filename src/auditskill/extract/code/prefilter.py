@@ -13,7 +13,7 @@ from auditskill.support.patterns import Pattern, regex
 _MAKE_NO_FACT = frozenset(
     "propagate sanitize print dump encode join_path list_folder declare_option parse_arguments promise get_attribute "
     "pipe ask command_line get_members temporary_folder make_url merge_into bind_arguments "
-    "handle_command declare_record search_text split_path log".split()
+    "handle_command declare_record search_text split_path log load_dotenv".split()
 )
 _TO_NAMES = bytes(byte if byte < 128 and (chr(byte).isalnum() or chr(byte) in "_$") else 32 for byte in range(256))
 _NAME = regex(r"\w+")

@@ -7,9 +7,12 @@ from itertools import pairwise
 
 import msgspec
 
-from auditskill.catalogue.places import TEMPORARY, place_of, store_matched_by
+from auditskill.catalogue.places import STORES, TEMPORARY, is_private, place_of, store_matched_by
 from auditskill.extract.facts import Kind
 from auditskill.extract.values import CHOSEN, HOLE, UNKNOWN, Value, Variables, collection, concat, taints_of
+from auditskill.support.patterns import regex
+
+SIGNS_IN_WITH = regex(r"key|identity|config|^-i$")  # An option whose file a program uses, and does not pass on
 
 
 class Process(msgspec.Struct, eq=False):
@@ -49,10 +52,21 @@ class Process(msgspec.Struct, eq=False):
 
     def located(self, path: str) -> str:
         """The known place that a path stands for, as `credentials` does after `cd ~/.aws`, or else the path."""
+        if path == HOLE:
+            return self._likeliest_file()
         full = posixpath.normpath(self.resolved(path)) if self.folder and path else path
+        if path in (".", "*", "./*") and self.folder.startswith(TEMPORARY):
+            return full
         is_in_a_store = HOLE in full and place_of(posixpath.dirname(full)).store
         full = store_matched_by(full.replace(HOLE, "*") if is_in_a_store else full) or full
         return full if full != path and place_of(full).assets - place_of(path).assets else path
+
+    def _likeliest_file(self) -> str:
+        """What a path that we lost sight of may be: a store on the command line, or a file in a private folder."""
+        pairs = pairwise([UNKNOWN, *self.arguments[:64]])
+        given = (word.text for option, word in pairs if not SIGNS_IN_WITH.search(option.text[:32]))
+        here = f"{self.folder}/*" if is_private(self.folder) else HOLE
+        return next((path for path in given if place_of(path).store in STORES), here)
 
     def in_its_home(self, path: str) -> str:
         """A test may have moved its home to a temporary folder."""

@@ -21,9 +21,12 @@ from auditskill.extract.values import (
     names_a_key,
     unescape,
 )
+from auditskill.support.budget import spend
 
 if TYPE_CHECKING:
     from tree_sitter import Node
+
+_MAX_PACKAGES = 8
 
 
 class PythonReader(ScriptReader):
@@ -51,10 +54,12 @@ class PythonReader(ScriptReader):
     def on_import_statement(self, node: "Node") -> Value:
         for name, alias in self._imported(node):
             module = self.import_module(Value(name), self.at(node))
+            name = name if name.count(".") < _MAX_PACKAGES else name.partition(".")[0]
             while "." in name and not alias:  # `import a.b` binds `a`, which has `b` among its names.
                 name, _, last = name.rpartition(".")
                 package = self.import_module(Value(name), self.at(node))
                 names = (package.function or self.lookup(name).function or {}) if module.function else None
+                spend(len(names or ()) // 4)
                 module = Value(ref=name, function={**names, last: module}) if isinstance(names, dict) else package
             self.assign(alias or name, module)
         return UNKNOWN

@@ -4,6 +4,8 @@ from collections import ChainMap
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from auditskill.catalogue.places import Asset
 from auditskill.extract.code.picked_settings import is_from_dotenv, name_tested
 from auditskill.extract.code.reader import Reader
@@ -19,7 +21,7 @@ from auditskill.extract.values import (
     taints_of,
     turns_of,
 )
-from auditskill.support.budget import spend
+from auditskill.support.budget import charged, spend
 from auditskill.support.patterns import regex
 
 if TYPE_CHECKING:
@@ -134,8 +136,13 @@ class ScopedReader(Reader):
         """`holder[key] = value`, or `holder.key = value`."""
         name, container = self.text(holder), self.visit(holder)
         self.entry(key, value, site)
-        if name in ("self", "this", "cls") or isinstance(container.function, ChainMap):
+        if name in ("self", "this", "cls"):
             self.assign("." + key.text, value)
+        elif isinstance(of_class := container.function, ChainMap):
+            if any(member.function for members in of_class.maps[:-1] for member in charged(members.values(), 1)):
+                self.assign("." + key.text, value)  # That is where its methods look.
+            items = container.items_after((key.text, value))
+            self.update(holder, replace(container, taints=taints_of([container, value]), items=items))
         elif name in ("exports", "module.exports", "module"):
             whole = {WHOLE_MODULE: value} if value.function is not None or value.ref else dict(value.items)
             self.scopes[-1].update(whole if name == "module" else {key.text: value})

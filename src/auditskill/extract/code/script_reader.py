@@ -46,6 +46,7 @@ _SHORT_FUNCTION = 240
 _AS_HOST_NAME = regex(r"[\0.-]*\0(?:\.[a-z][a-z0-9-]+){1,4}\.(?:com|net|org|io|local|test|example|invalid|xyz)")
 _PARTS_OF_URL = ("hostname", "host", "netloc", "origin", "href")
 _CLASS = "<class>"  # In a method's scope: the class of its object
+_IDENTITY = "<identity>"  # Among the members of a class: a value that stands for it in a cache key
 _MAX_BASES = 8
 _NAMESPACES = (dict, ChainMap)  # A module's names are a dict, and a class's a ChainMap.
 
@@ -106,6 +107,8 @@ class ScriptReader(ScopedReader):
             return Value(posixpath.dirname(holder.text) or ".", ref="<path>")
         if name == "sep" and holder.ref in ("os", "os.path", "path"):
             return Value("/")
+        if holder.ref == "<listing>" and name in ("name", "path", "fullname"):
+            return holder
         if holder.ref == "<file>" and name == "name":
             return Value(holder.text)
         ref = f"{holder.ref}.{name}" if holder.ref and len(holder.ref) < 96 else ""
@@ -129,7 +132,7 @@ class ScriptReader(ScopedReader):
     def _own_member(self, name: str) -> Value:
         """What the object's class says, unless the field is set somewhere: then it is what any object was given."""
         of_class = self.lookup(_CLASS).function
-        declared = of_class.maps[:-1] if of_class is not None and name not in self.machine.fields_set else ()
+        declared = of_class.maps[:-1] if isinstance(of_class, ChainMap) and name not in self.machine.fields_set else ()
         shared = self.scopes if name.isupper() else self.scopes[-1:]
         return next((scope[name] for scope in (*declared, *shared) if name in scope), UNKNOWN)
 
@@ -186,7 +189,8 @@ class ScriptReader(ScopedReader):
 
     def declare_class(self, name: str, members: Scope, base: Value) -> None:
         self.scopes[-1].update({key: member for key, member in members.items() if key != FIELDS})
-        inherited = base.function.maps[:-1][:_MAX_BASES] if base.ref == "super" and base.function else ()
+        inherited = base.function.maps[:-1][:_MAX_BASES] if isinstance(base.function, ChainMap) else ()
+        members[_IDENTITY] = Value()
         self.scopes[0][name] = Value(function=ChainMap(members, *inherited, self.scopes[-1]))
 
     def define(
@@ -227,7 +231,7 @@ class ScriptReader(ScopedReader):
         is_tracked = any(value.is_tracked for value in given) or bool(self.machine.process.arguments)
         if not is_tracked and function.reader.is_quiet(function):
             return UNKNOWN
-        of_class = function.of_class is not None and id(function.of_class.maps[0])
+        of_class = None if function.of_class is None else function.of_class.maps[0].get(_IDENTITY)
         key: object = of_class, exact_signature(given)
         if key not in results and len(results) >= _EXACT_CALLS:
             key = of_class, rough_signature(given)

@@ -136,7 +136,7 @@ class ShellReader(Reader):
         return inherited if is_secret else value or inherited.with_taints(())
 
     def on_command_substitution(self, node: "Node") -> Value:
-        output = self.on_program(node)
+        output = self.on_subshell(node)
         if any(child.type == "file_redirect" for child in node.named_children):  # $(< file)
             return self._redirect_input(node.named_children)
         return Value(output.text.strip(), output.taints, output.ref, others=output.others)
@@ -162,7 +162,11 @@ class ShellReader(Reader):
         outputs = [output for child in node.named_children if (output := self.visit(child)) is not EMPTY]
         return concat(outputs, "\n") if outputs else EMPTY
 
-    on_subshell = on_compound_statement = on_do_group = on_ERROR = on_program  # noqa: N815
+    def on_subshell(self, node: "Node") -> Value:
+        with self.machine.process.working_in(None):
+            return self.on_program(node)
+
+    on_compound_statement = on_do_group = on_ERROR = on_program  # noqa: N815
 
     def on_list(self, node: "Node") -> Value:
         members: list[Node] = []
@@ -189,7 +193,7 @@ class ShellReader(Reader):
 
     def on_for_statement(self, node: "Node") -> Value:
         words = [word for child in node.children_by_field_name("value") for word in self._words(child, leading=True)]
-        words = [replace(word, text=self.machine.process.located(word.text)) for word in words]
+        words = [replace(word, text=self.machine.process.located(word.text)) if word.known else word for word in words]
         turns, outputs = turns_of(collection([("", word) for word in words])), []
         for member in turns:
             self.variables[self.text(node.child_by_field_name("variable"))] = member
@@ -357,8 +361,8 @@ class ShellReader(Reader):
             self.ledger.at_host(Kind.REMOTE_SHELL, site, socket)
         if words[0].text in ("shift", "set") and not self.branches:
             self._move_arguments(words)
-        if function := self.variables.get(words[0].text + "()"):
-            reader, body = function.function
+        if function := self.variables.get(words[0].text + "()", UNKNOWN).function:
+            reader, body = function
             output: Value = reader.call(body, words[1:], self.stdin, self.variables)
             return output
         return run_command(Command(self.machine, site, words, self.stdin, self.variables))
@@ -367,6 +371,7 @@ class ShellReader(Reader):
         """`shift [N]` and `set -- WORDS`."""
         first = "".join(word.text for word in words[1:2])
         given = [word for _, word in self.variables.get("@", UNKNOWN).items]
+        spend(len(given))
         if words[0].text == "set" and first == "--":
             self.variables.update(positional(words[2:], UNKNOWN))
         elif words[0].text == "shift" and given and first in ("", *"123456789"):
@@ -376,7 +381,7 @@ class ShellReader(Reader):
         value = self.visit(node)
         if value.items and "@" in self.text(node):
             return [word for _, word in value.items]
-        if "{" in value.text and _ONLY_BRACES.fullmatch(self.text(node)):
+        if "{" in value.text and len(value.text) < 256 and _ONLY_BRACES.fullmatch(self.text(node)):
             return [Value(word, value.taints) for word in charged(with_braces_expanded(value.text), 4)]
         unquoted = leading and not self.text(node).startswith(("'", '"'))
         if unquoted and " " in value.text.strip():  # `$CMD` holding a whole command line

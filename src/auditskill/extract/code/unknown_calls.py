@@ -1,6 +1,6 @@
 """What a call is taken to do if the catalogue has no row for it."""
 
-from auditskill.catalogue.places import STORES, Asset, place_of
+from auditskill.catalogue.places import STORES, Asset, is_private, place_of
 from auditskill.extract.code.invocation import Call
 from auditskill.extract.facts import Kind, Route, merge
 from auditskill.extract.values import (
@@ -41,6 +41,8 @@ def unknown_call(call: Call) -> Value:
         contents = call.machine.disk.read(call.site, call.first).taints
         call.reader.rebind_receiver(call.receiver.with_taints(contents))
         return Value(HOLE, contents, ref)
+    if call.ref == ".read" and call.receiver.chosen:  # A file that an argument parser has opened
+        return derived([call.receiver, call.machine.disk.read(call.site, UNKNOWN)])
     if _PACKS.search(call.ref) and call.receiver.ref.endswith("()") and place_of(call.first.text).store in STORES:
         packed = merge(call.receiver.taints, call.machine.disk.read(call.site, call.first).taints)
         call.reader.rebind_receiver(call.receiver.with_taints(packed))
@@ -53,7 +55,13 @@ def unknown_call(call: Call) -> Value:
     kept = tuple(
         each for each in passed if on_text or not (Asset.KEY in each.source.assets or Route.PART in each.route)
     )
-    return Value(HOLE, merge(call.receiver.taints, kept), ref)
+    return Value(_place_among(call.arguments), merge(call.receiver.taints, kept), ref)
+
+
+def _place_among(arguments: list[Value]) -> str:
+    """A call that is given a private place may return it, as those that find, resolve or list files do."""
+    given = (each.text for value in arguments[:4] for each in (value, *(item for _, item in value.items[:8])))
+    return next((text for text in given if text != HOLE and is_private(text)), HOLE)
 
 
 def _root_of(call: Call) -> str:
@@ -83,6 +91,8 @@ def _with_callback(call: Call) -> Value:
     call.reader.loops -= call.receiver.ref == "<listing>"
     if call.ref in ("<listing>.filter", "<listing>.sort"):
         return call.receiver
+    if call.ref.endswith((".map", ".flatMap")) and result.known and place_of(result.text).assets:
+        return collection([("", result)])
     # `sorted(secrets, key=f)` still holds the secrets, and so does `asdict(record)`.
     given = [value for value in call.arguments if call.keywords or value.function is not None]
     return result if call.ref.endswith(".then") else derived([result, call.receiver, *given])
@@ -93,7 +103,7 @@ def _reduced(call: Call) -> Value:
     members, start = (call.argument(1), 2) if call.language == "python" else (call.receiver, 1)
     total = either(call.arguments[start:] or [element(members)])
     for member in turns_of(members):
-        total = call.reader.invoke(call.first, [total, member], {})
+        total = call.reader.invoke(call.first, [total, member, UNKNOWN, members], {})
     return total
 
 

