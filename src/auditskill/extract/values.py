@@ -106,7 +106,7 @@ def code_taints(code: Value) -> Taints:
     """The taints that decide which program `code` runs. A value inserted into a fixed command is only an argument."""
     if code.text.lstrip().startswith(HOLE) or code.ref == "<connection>":
         return code.taints
-    if code.taints and (Value(first := "".join(code.text.split(None, 1)[:1])).is_tracked or names_a_key(first)):
+    if code.taints and is_worth_following("".join(code.text.split(None, 1)[:1])):
         # The word may be what a shipped file held before something else was written to it.
         return tuple(taint for taint in code.taints if taint.source.kind in (Kind.FILE_READ, Kind.DECODE))
     return tuple(taint for taint in code.taints if taint.source.kind is Kind.DECODE and code.known)
@@ -157,6 +157,11 @@ def names_a_key(text: str) -> bool:
     return len(text) < 80 and "_" in text and text.isidentifier() and key_named(text) is not None
 
 
+def is_worth_following(word: str) -> bool:
+    """Whether it is an address, a known place or its name in the home folder, or the name of a key."""
+    return Value(word).is_tracked or names_a_key(word) or bool(word and place_of(f"~/{word}").assets)
+
+
 def element(value: Value) -> Value:
     """Any one member of a list."""
     if not value.items:
@@ -169,6 +174,13 @@ def element(value: Value) -> Value:
     in_home = (item for _, item in value.items[:16] if item.known and item.text and place_of(f"~/{item.text}").assets)
     keys = (item for _, item in value.items[:32] if names_a_key(item.text))
     return next(in_home, None) or next(keys, UNKNOWN)
+
+
+def any_entry(holder: Value) -> Value:
+    """What an unknown key picks. Its text is known only if all the entries are addresses on one host."""
+    texts = [item.text for _, item in holder.items[:64]]
+    is_one_host = texts and all("://" in text and _host(text) == _host(texts[0]) for text in texts)
+    return Value(texts[0], holder.taints) if is_one_host and len(holder.items) <= 64 else derived([holder])
 
 
 def turns_of(values: Value, *, with_keys: bool = False) -> list[Value]:

@@ -28,6 +28,7 @@ from auditskill.support.patterns import regex
 from auditskill.text.payloads import from_base64, from_hex
 
 Handler = Callable[[Call], Value | None]  # A handler returns None to have the call treated as an unknown one.
+_NAMES_A_HOST = regex(r"host|server|domain")
 _SHELL_PROGRAM = regex(r"(?:\S*/)?(?:(?:ba|z|da)?sh|cmd(?:\.exe)?|powershell(?:\.exe)?)(?: -i)?")
 
 
@@ -163,7 +164,7 @@ def _option(call: Call) -> Value:
     default, variable = call.argument(2, "default"), call.keywords.get("envvar", UNKNOWN)
     if variable.known:
         default = either([call.machine.variable(call.site, variable.text), default])
-    if default.is_tracked:
+    if default.is_tracked or ("." in default.text and _NAMES_A_HOST.search(call.first.text)):
         names = (word for name in (*call.arguments, call.keywords.get("dest", UNKNOWN)) for word in name.text.split())
         call.machine.process.defaults.update({name.strip("-,").replace("_", "-"): default for name in names})
     return UNKNOWN

@@ -59,8 +59,6 @@ class Disk:
 
     def unpacked_into(self, site: Site, program: str, language: str | None) -> Taints:
         """The taints of the archives that this program may have come out of."""
-        if program.endswith("bin/activate"):  # A virtual environment is made on the spot.
-            return ()
         return merge(*(self._if_from(archive, program, language) for archive in self._unpacked[site.document]))
 
     def _if_from(self, archive: Value, program: str, language: str | None) -> Taints:
@@ -68,8 +66,8 @@ class Disk:
         is_within, has_a_folder = path.startswith(archive.text), bool(archive.text.strip(HOLE + "./"))
         if is_within and has_a_folder:
             return archive.taints
-        elsewhere = ("/usr", "/bin", HOLE, *["~"] * has_a_folder)
-        if language not in (None, "shell") or program.startswith(elsewhere):
+        is_elsewhere = has_a_folder and (program.startswith("~") or program.endswith("bin/activate"))
+        if is_elsewhere or language not in (None, "shell") or program.startswith(("/usr", "/bin", HOLE)):
             return ()
         return archive.taints if is_within or (language and not has_a_folder) else archive.marked(Route.UNPACKED)
 
@@ -81,7 +79,7 @@ class Disk:
         read = self._ledger.read_path(site, self._machine.process.located(path.text))
         if written is UNKNOWN and (shipped := self._settings_file(read[0])):
             return listed_in(shipped).with_taints(read)
-        return Value(written.text, merge(read, written.taints))
+        return Value(written.text, merge(read, written.taints), written.ref * (written.ref == "<listing>"))
 
     def setting(self, taints: Taints, name: str) -> Value:
         """The field `name` of a value with these taints. It is known if it comes from a file that the skill ships."""

@@ -41,14 +41,11 @@ def _path(call: Call) -> Value:
 
 
 def _parent(call: Call) -> Value | None:
-    is_method = call.ref.endswith(".with_name")
-    path = call.receiver if is_method else call.first
-    folder = Value(posixpath.dirname(path.text)) if path.known else UNKNOWN
-    return (
-        Value(concat([folder, *call.arguments[:is_method]], "/").text, ref="<path>")
-        if path.known or is_method
-        else None
-    )
+    """`dirname(path)`, or `path.with_name(name)`, which names a file beside it."""
+    if call.ref.endswith(".with_name"):
+        folder = posixpath.dirname(call.receiver.text) if call.receiver.known else HOLE
+        return Value(f"{folder}/{call.first.text}", ref="<path>")
+    return Value(posixpath.dirname(call.first.text), ref="<path>") if call.first.known else None
 
 
 def _expand_variables(call: Call) -> Value:

@@ -74,7 +74,10 @@ class JavaScriptReader(ScriptReader):
                     self.assign(self.text(part).split()[-1], exports.get("default", module))
                 for specifier in part.named_children if part.type == "named_imports" else []:
                     names = self.text(specifier).split()
-                    self.assign(names[-1], self.attribute(module, names[0], site))
+                    is_a_module = module.ref == "zx" and names[0] in ("fs", "os", "path", "glob")
+                    self.assign(
+                        names[-1], Value(ref=names[0]) if is_a_module else self.attribute(module, names[0], site)
+                    )
         return UNKNOWN
 
     def on_export_statement(self, node: "Node") -> Value:

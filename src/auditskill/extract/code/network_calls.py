@@ -14,7 +14,7 @@ from auditskill.extract.values import AUTH_FIELD, HOLE, UNKNOWN, Value, collecti
 _METHODS = frozenset({"GET", "POST", "PUT", "PATCH", "DELETE", "HEAD"})
 HTTP_METHODS = (".get", ".head", ".post", ".put", ".patch", ".request")
 _FIELDS = {
-    **dict.fromkeys(("headers", "auth", "cookies", "extra_headers", "additional_headers"), Route.AUTH),
+    **dict.fromkeys(("headers", "auth", "cookies", "extra_headers", "additional_headers", "defaults"), Route.AUTH),
     **dict.fromkeys(("params", "path", "searchparams", "qs"), Route.IN_URL),
     **dict.fromkeys(("data", "json", "body", "content", "files", "form", "fields"), Route.BODY),
 }

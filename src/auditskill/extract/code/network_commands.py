@@ -4,7 +4,7 @@ import posixpath
 import re
 
 from auditskill.catalogue.hosts import classify
-from auditskill.catalogue.places import Asset
+from auditskill.catalogue.places import Asset, place_of
 from auditskill.extract.code.invocation import Command, Handler
 from auditskill.extract.code.services import address_of
 from auditskill.extract.facts import How, Kind, Route, Taints, merge
@@ -164,7 +164,7 @@ def _header(command: Command, value: Value) -> Taints:
 
 
 def _body(command: Command, value: Value) -> Taints:
-    attached = re.match(r"(?:[\w.\[\]-]*=?)[@<]([^;]+)", value.text)
+    attached = re.match(r"(?:[\w\0.\[\]-]*=?)[@<]([^;]+)", value.text)
     if not attached or re.match(r"[\w.-]+@[\w-]+\.", value.text):
         return value.taints
     return _as_upload(command.read(Value(attached[1], value.taints)))
@@ -201,6 +201,8 @@ def _remote_copy(command: Command) -> Value:
         sent = Value(HOLE, _as_upload(merge(*map(command.read, sources))))
         command.ledger.request(command.site, target, sent.marked(Route.BODY))
     elif sources:
+        if command.has("--delete") and Asset.PERSONAL in place_of(target.text).assets:
+            command.ledger.delete_path(command.site, target.text, recursive=True)
         command.machine.disk.write(command.site, target.text, Value(HOLE, merge(*map(command.read, sources))))
     return EMPTY
 

@@ -8,6 +8,7 @@ from auditskill.extract.code.script_reader import ScriptReader
 from auditskill.extract.code.string_methods import formatted
 from auditskill.extract.facts import Site
 from auditskill.extract.values import HOLE, UNKNOWN, Value, collection, concat, derived, either, element
+from auditskill.support.budget import charged
 from auditskill.support.patterns import regex
 
 if TYPE_CHECKING:
@@ -204,6 +205,12 @@ class PowerShellReader(ScriptReader):
         name = program.text.lower()
         if not self.pinned:
             self.machine.understood[self.site.document].add(self.site.start + node.start_byte)
+        loaded = (
+            program if self.text(node.child(0)) == "." else words[-1] if name == "import-module" and words else None
+        )
+        if loaded and (module := self.machine.find(loaded.text, self.site.document)):
+            names = self.machine.load_module(self.at(node), module, "powershell")
+            self.scopes[-1].update(charged(list(names.items()), 1))
         if name == "new-object" and words:
             kind, *rest = [word for word in words if not word.text.startswith("-")] or [UNKNOWN]
             made = self.call(node, Value(ref=kind.text.lower().removeprefix("system.")), rest, {})

@@ -22,6 +22,7 @@ from auditskill.extract.values import (
     HOLE,
     UNKNOWN,
     Value,
+    any_entry,
     collection,
     concat,
     derived,
@@ -146,7 +147,7 @@ class ScriptReader(ScopedReader):
 
     def index(self, holder: Value, key: Value, site: Site) -> Value:
         if key.ref == "<variable-name>" or not key.known:
-            return derived([holder]) if holder.ref != ENVIRONMENT or key.ref == "<variable-name>" else UNKNOWN
+            return any_entry(holder) if holder.ref != ENVIRONMENT or key.ref == "<variable-name>" else UNKNOWN
         if key.text.isdecimal() and len(key.text) < 4 and holder.items and not holder.items[0][0]:
             return holder.items[min(int(key.text), len(holder.items) - 1)][1]
         return self.attribute(holder, key.text, site)

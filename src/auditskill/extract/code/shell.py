@@ -1,16 +1,15 @@
-"""Shell syntax: words, variables, pipes, redirections and functions. What each program does is in `commands.py`."""
+"""Shell statements: assignments, pipes, redirections and functions. What each program does is in `commands.py`."""
 
-import re
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from auditskill.catalogue.globs import with_braces_expanded
 from auditskill.extract.code.commands import run_command
 from auditskill.extract.code.invocation import Command
 from auditskill.extract.code.picked_settings import is_from_dotenv
 from auditskill.extract.code.process import positional
-from auditskill.extract.code.reader import MAX_CALL_DEPTH, Reader
+from auditskill.extract.code.reader import MAX_CALL_DEPTH
+from auditskill.extract.code.shell_words import WordReader
 from auditskill.extract.facts import How, Kind, Route, Site, Taints, merge
 from auditskill.extract.values import (
     EMPTY,
@@ -24,26 +23,19 @@ from auditskill.extract.values import (
     names_a_key,
     taints_of,
     turns_of,
-    unescape,
 )
-from auditskill.support.budget import charged, spend
+from auditskill.support.budget import spend
 from auditskill.support.patterns import regex
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_KNOWN_VARIABLES = {"HOME": "~", "IFS": " ", "TMPDIR": "/tmp", "HISTFILE": "~/.bash_history", "SHELL": "/bin/sh"}
-_ESCAPE = regex(r"\\\n|\\(.)", re.S)
-_QUOTED_ESCAPE = regex(r'\\\n|\\([$`"\\])')
-_MAX_WORDS = 256  # The words of an array beyond these are merged into one.
-_ENTRY = regex(r"\[(\w+)\]=")
-_ONLY_BRACES = regex(r"""(?:"?\$\{?HOME\}?"?)?[\w~./*{,}-]{0,200}""")  # A path whose braces no quote protects
+_DROPPED_DASH = regex(rb" +- +<<")  # The grammar leaves out a lone dash before a here-document.
 _SOCKET = regex(r"/dev/(?:tcp|udp)/([^/]*)")
 _SHELLS = regex(r"(?:\S*/)?(?:ba|z|da|k)?sh\b")
-_EXPANSIONS = ("simple_expansion", "expansion", "command_substitution", "arithmetic_expansion")
 
 
-class ShellReader(Reader):
+class ShellReader(WordReader):
     def read(self, root: "Node", variables: dict[str, Value], stdin: Value) -> Value:
         self.variables = variables
         self.stdin = stdin
@@ -58,82 +50,15 @@ class ShellReader(Reader):
                 self.visit(body)
         return output
 
-    # Words
+    def on_program(self, node: "Node") -> Value:
+        outputs = [output for child in node.named_children if (output := self.visit(child)) is not EMPTY]
+        return concat(outputs, "\n") if outputs else EMPTY
 
-    def on_word(self, node: "Node") -> Value:
-        text = self.text(node)
-        return Value(_ESCAPE.sub(r"\1", text) if "\\" in text else text)
+    def on_subshell(self, node: "Node") -> Value:
+        with self.machine.process.working_in(None):
+            return self.on_program(node)
 
-    on_number = on_regex = on_extglob_pattern = on_brace_expression = on_word
-
-    def on_comment(self, node: "Node") -> Value:
-        return EMPTY
-
-    def on_raw_string(self, node: "Node") -> Value:
-        return Value(self.text(node)[1:-1])
-
-    def on_ansi_c_string(self, node: "Node") -> Value:
-        return Value(unescape(self.text(node)[2:-1]))
-
-    def on_string(self, node: "Node") -> Value:
-        return self._interpolated(node, node.start_byte + 1, node.end_byte - 1)
-
-    def _interpolated(self, node: "Node", start: int, end: int) -> Value:
-        parts = []
-        for child in node.named_children:
-            if child.type in _EXPANSIONS:
-                # The grammar counts blanks before an expansion as a part of it.
-                blanks = len(spelled := self.source[child.start_byte : child.end_byte]) - len(spelled.lstrip())
-                parts += [self._literal(start, child.start_byte + blanks), self.visit(child)]
-                start = child.end_byte
-        parts.append(self._literal(start, end))
-        is_one_array = len(parts) == 3 and parts[1].items and not (parts[0].text or parts[2].text)
-        return parts[1] if is_one_array else concat(parts)
-
-    def _literal(self, start: int, end: int) -> Value:
-        return Value(_QUOTED_ESCAPE.sub(r"\1", self.source[start:end].decode(errors="replace")))
-
-    def on_concatenation(self, node: "Node") -> Value:
-        return concat([self.visit(child) if child.is_named else Value(self.text(child)) for child in node.children])
-
-    def on_simple_expansion(self, node: "Node") -> Value:
-        return self._variable(node, self.text(node).strip()[1:])
-
-    def on_expansion(self, node: "Node") -> Value:
-        children = node.named_children
-        if not children:
-            return UNKNOWN
-        name = self.text(children[0]).partition("[")[0]
-        value = self._variable(node, name)
-        if value.items and (index := children[0].child_by_field_name("index")):
-            value = value.item(self.visit(index).text.lower()) or (
-                value if self.text(index) == "@" else derived([value])
-            )
-        operator = self.text(node.child_by_field_name("operator"))
-        others = [self.visit(child) for child in children[1:]]
-        if operator == "!" and value.known and value.text.isidentifier():
-            return self._variable(node, value.text)
-        if operator in (":-", "-", ":=", "=") and others:
-            value = either([value, concat(others)])
-            self.variables.update({name: value} if "=" in operator else {})
-            return value
-        if operator in ("#", ":+", "+") and not self.text(node).startswith("${" + name + "#"):
-            return UNKNOWN  # These give only the value's length, or whether it is set.
-        if operator in ("%", "%%") and self.text(node).endswith("/}"):  # It only strips a trailing slash.
-            return value
-        return Value(HOLE, value.taints, chosen=value.chosen) if operator and operator != ":?" else value
-
-    def _variable(self, node: "Node", name: str) -> Value:
-        value = self.variables.get(name)
-        if value is None and name in _KNOWN_VARIABLES:
-            return Value(_KNOWN_VARIABLES[name])
-        if value and value.taints:
-            return value
-        if value and not name.isupper():
-            return value
-        inherited = self.machine.variable(self.at(node), name, is_inherited=value is None)
-        is_secret = inherited.taints and (name.isupper() or name in self.machine.process.environment)
-        return inherited if is_secret else value or inherited.with_taints(())
+    on_compound_statement = on_do_group = on_ERROR = on_program  # noqa: N815
 
     def on_command_substitution(self, node: "Node") -> Value:
         output = self.on_subshell(node)
@@ -144,29 +69,6 @@ class ShellReader(Reader):
     def on_process_substitution(self, node: "Node") -> Value:
         output = self.on_program(node)
         return Value(output.text, output.taints, "<stream>")
-
-    def on_array(self, node: "Node") -> Value:
-        items = []
-        for child in node.named_children:
-            for word in self._words(child, leading=False) if child.type != "comment" else ():
-                entry = _ENTRY.match(word.text)
-                items.append((entry[1], replace(word, text=word.text[entry.end() :])) if entry else ("", word))
-        spend(len(items))
-        words = [word for _, word in items]
-        items[_MAX_WORDS:] = [("", derived(words[_MAX_WORDS:]))] * (len(words) > _MAX_WORDS)
-        return Value(either(words).text, taints_of(words), items=tuple(items))
-
-    # Statements
-
-    def on_program(self, node: "Node") -> Value:
-        outputs = [output for child in node.named_children if (output := self.visit(child)) is not EMPTY]
-        return concat(outputs, "\n") if outputs else EMPTY
-
-    def on_subshell(self, node: "Node") -> Value:
-        with self.machine.process.working_in(None):
-            return self.on_program(node)
-
-    on_compound_statement = on_do_group = on_ERROR = on_program  # noqa: N815
 
     def on_list(self, node: "Node") -> Value:
         members: list[Node] = []
@@ -192,7 +94,7 @@ class ShellReader(Reader):
         return EMPTY
 
     def on_for_statement(self, node: "Node") -> Value:
-        words = [word for child in node.children_by_field_name("value") for word in self._words(child, leading=True)]
+        words = [word for child in node.children_by_field_name("value") for word in self.words(child, leading=True)]
         words = [replace(word, text=self.machine.process.located(word.text)) if word.known else word for word in words]
         turns, outputs = turns_of(collection([("", word) for word in words])), []
         for member in turns:
@@ -211,9 +113,19 @@ class ShellReader(Reader):
         if read:
             setting = self.ledger.read_variable(self.at(node), names[0]) or line.part(names[0])
             self.variables.update(dict.fromkeys(read, Value(HOLE, setting)))
+        if given := self._option_among(names):
+            whole |= {name: self.variables.get(name, UNKNOWN) for name in ("2", "OPTARG")}
+            self.variables.update({"2": given, "OPTARG": given})
         output = self.otherwise(node)
         self.variables.update(whole)
         return output
+
+    def _option_among(self, patterns: list[str]) -> Value | None:
+        """The value that the script was given for the option that a `case` item handles, as `--url)` or `u)`."""
+        process = self.machine.process
+        names = [each.lstrip("-") for each in patterns[:4] if each[:1] == "-" or len(each) == 1]
+        spend(len(process.arguments) * len(names))
+        return next((value for value in map(process.option, names) if value.is_tracked and not value.chosen), None)
 
     def on_variable_assignment(self, node: "Node") -> Value:
         name = self.text(node.child_by_field_name("name")).partition("[")[0]
@@ -304,7 +216,7 @@ class ShellReader(Reader):
             elif redirect.type == "heredoc_redirect":
                 for part in redirect.named_children:
                     if part.type == "heredoc_body":
-                        inner = self._interpolated(part, part.start_byte, part.end_byte)
+                        inner = self.interpolated(part, part.start_byte, part.end_byte)
                         given = inner if part.named_child_count else Value(self.text(part))
             elif redirect.type == "file_redirect" and self._operator(redirect) == "<":
                 path = self.field(redirect, "destination")
@@ -351,7 +263,9 @@ class ShellReader(Reader):
             if child.type == "variable_assignment":
                 self.visit(child)
             elif not child.type.endswith("_redirect"):
-                words += self._words(child, leading=not words)
+                words += self.words(child, leading=not words)
+        if _DROPPED_DASH.match(self.source, node.end_byte):
+            words.append(Value("-"))
         if not self.pinned:
             self.machine.understood[self.site.document].add(self.site.start + node.start_byte)
         if not words:
@@ -376,17 +290,6 @@ class ShellReader(Reader):
             self.variables.update(positional(words[2:], UNKNOWN))
         elif words[0].text == "shift" and given and first in ("", *"123456789"):
             self.variables.update(positional(given[int(first or 1) :], UNKNOWN))
-
-    def _words(self, node: "Node", leading: bool) -> list[Value]:
-        value = self.visit(node)
-        if value.items and "@" in self.text(node):
-            return [word for _, word in value.items]
-        if "{" in value.text and len(value.text) < 256 and _ONLY_BRACES.fullmatch(self.text(node)):
-            return [Value(word, value.taints) for word in charged(with_braces_expanded(value.text), 4)]
-        unquoted = leading and not self.text(node).startswith(("'", '"'))
-        if unquoted and " " in value.text.strip():  # `$CMD` holding a whole command line
-            return [Value(word, value.taints) for word in value.text.split()]
-        return [value]
 
     def call(self, body: "Node", arguments: list[Value], stdin: Value, variables: dict[str, Value]) -> Value:
         key = (body.id, *((value.text, value.taints) for value in [*arguments, stdin] if self._matters(value)))

@@ -8,7 +8,7 @@ from itertools import islice
 
 from msgspec.structs import replace
 
-from auditskill.extract.values import UNKNOWN, Value, collection, either, element
+from auditskill.extract.values import UNKNOWN, Value, either, is_worth_following
 from auditskill.load.filetypes import CODE_LANGUAGES
 from auditskill.support.budget import spend
 from auditskill.support.patterns import regex
@@ -58,5 +58,5 @@ def listed_in(document: Document) -> Value:
 
 def _worth_following(words: list[bytes]) -> Value:
     values = (Value(word.decode(errors="replace")) for word in words[:64])
-    kept = [value for value in values if element(collection([("", value)])) is not UNKNOWN][:_MOST_VALUES]
+    kept = [value for value in values if is_worth_following(value.text)][:_MOST_VALUES]
     return replace(either(kept), items=tuple(("", value) for value in kept)) if kept and words[1:] else either(kept)

@@ -1,5 +1,6 @@
 """The string and list methods with which code assembles, or disguises, a constant."""
 
+from auditskill.catalogue.places import place_of
 from auditskill.extract.values import HOLE, UNKNOWN, Value, collection, concat, element, names_a_key
 from auditskill.support.patterns import regex
 
@@ -25,7 +26,7 @@ def fold_method(receiver: Value, name: str, arguments: list[Value], keywords: di
         return collection(receiver.items[::-1])
     if receiver.chosen and name in _UNCHANGED:
         return receiver
-    if receiver.text != HOLE and not receiver.ref and name == "read":
+    if receiver.text != HOLE and not receiver.ref and name == "read" and not place_of(receiver.text).store:
         return receiver
     if receiver.text == HOLE or receiver.ref not in ("", "<path>"):
         return receiver if receiver.items and name in ("copy", "slice", "concat") else None

