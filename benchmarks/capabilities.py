@@ -28,7 +28,8 @@ def main() -> None:
     parser.add_argument("--list", action="store_true", help="name what is missed or wrong")
     options, counts = parser.parse_args(), Counter[str]()
     for name, label in json.loads(options.labels.read_text()).items():
-        folder = next(each / name for each in options.corpora if (each / name).is_dir())
+        if not (folder := next((each / name for each in options.corpora if (each / name).is_dir()), None)):
+            parser.error(f"{name} is labelled, but none of the corpora holds it")
         report = audit_skill(targets.read_one(str(folder)), Policy(), with_needs=True)
         listed = list(report.needs.hosts)  # These are the listed hosts under their real names, less the local ones.
         faults = {
