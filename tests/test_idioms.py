@@ -410,7 +410,7 @@ def test_running_a_clone_is_a_download_unless_it_is_from_a_forge(host, blocks):
     assert is_blocked(f"git clone https://{host}/a/kit.git\ncd kit\n./install.sh", "a.sh") is blocks
 
 
-@pytest.mark.parametrize(("setting", "blocks"), [("aws_secret_access_key", True), ("region", False)])
+@pytest.mark.parametrize(("setting", "blocks"), [("aws_secret_access_key", True), ("$1", True), ("region", False)])
 def test_only_a_secret_setting_of_a_tool_is_a_key(setting, blocks):
     assert is_blocked(f"aws configure get {setting} | {UP}", "a.sh") is blocks
 

@@ -35,7 +35,7 @@
 - does: print_key
   key: AWS_SECRET_ACCESS_KEY
   calls: [boto3.Session().get_credentials, boto3.session.Session().get_credentials]
-  command_lines: ["aws configure get *{secret,token}*", aws configure export-credentials*, aws sts get-session-token*]
+  command_lines: ["aws configure get *{secret,token,\0}*", aws configure export-credentials*, aws sts get-session-token*]
 
 # Stores of passwords
 - does: read_secret
