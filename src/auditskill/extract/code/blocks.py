@@ -29,7 +29,8 @@ def read_blocks(machine: Machine, document: Document) -> None:
     if document.language in CODE_LANGUAGES:
         machine.start(document.language, Site(document, 0, len(document.data)), {})
     elif document.language == "markdown":
-        _read_markdown(machine, document)
+        with machine.process.working_in(None):  # A `cd` ends with its document.
+            _read_markdown(machine, document)
     elif document.language == "other" and b"<script" in document.data:
         for start, end in _SCRIPT_ELEMENT.spans(document.data):
             start = document.data.index(b">", start) + 1
